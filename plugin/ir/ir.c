@@ -1,0 +1,95 @@
+#include "ir/ir.h"
+
+Function *function_new(Arena *arena, const char *name) {
+    Function *function = NEW(arena, Function, 1);
+    function->arena = arena;
+    function->name = name;
+    return function;
+}
+
+#define UNSHARE(arena, Type, list)                                                                 \
+    ((list).items = DUPLICATE(arena, Type, (list).items, (list).count),                            \
+     (list).capacity = (list).count)
+
+Function *function_copy(Arena *arena, const Function *function) {
+    Function *copy = DUPLICATE(arena, Function, function, 1);
+    copy->arena = arena;
+    UNSHARE(arena, Reg, copy->regs);
+    UNSHARE(arena, Block, copy->blocks);
+    foreach_block (block, copy) {
+        UNSHARE(arena, uint32_t, block->successors);
+        UNSHARE(arena, uint32_t, block->predecessors);
+        UNSHARE(arena, Instr *, block->instrs);
+        foreach_item (instr, block->instrs)
+            *instr = instr_copy(copy, *instr);
+    }
+    return copy;
+}
+
+uint32_t function_instr_count(const Function *function) {
+    uint32_t count = 0;
+    foreach_block (block, function)
+        count += block->instrs.count;
+    return count;
+}
+
+void function_reset_origins(Function *function) {
+    uint32_t next = 0;
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            instr->origin = next++;
+            instr->displaced = false;
+        }
+    }
+}
+
+uint32_t add_reg(Function *function, Reg reg) {
+    reg.origin = function->regs.count;
+    PUSH(function->arena, function->regs, reg);
+    return reg.origin;
+}
+
+uint32_t add_reg_like(Function *function, uint32_t model) {
+    Reg reg = function->regs.items[model];
+    PUSH(function->arena, function->regs, reg);
+    return function->regs.count - 1;
+}
+
+uint32_t add_block(Function *function, double frequency) {
+    PUSH(function->arena, function->blocks, (Block){.frequency = frequency, .jump_pair = NO_ID});
+    return function->blocks.count - 1;
+}
+
+void add_edge(Function *function, uint32_t from, uint32_t to) {
+    PUSH(function->arena, function->blocks.items[from].successors, to);
+    PUSH(function->arena, function->blocks.items[to].predecessors, from);
+}
+
+Instr *instr_new(Function *function, const char *name, unsigned operand_count) {
+    Instr *instr = NEW(function->arena, Instr, 1);
+    instr->name = name;
+    instr->operands = NEW(function->arena, Operand, operand_count);
+    instr->operand_count = (uint16_t)operand_count;
+    instr->origin = NO_ID;
+    instr->target = NO_ID;
+    return instr;
+}
+
+Instr *instr_copy(Function *function, const Instr *instr) {
+    Instr *copy = DUPLICATE(function->arena, Instr, instr, 1);
+    copy->operands = DUPLICATE(function->arena, Operand, instr->operands, instr->operand_count);
+    return copy;
+}
+
+bool writes_exec(const Function *function, const Instr *instr) {
+    foreach_def (def, instr) {
+        if (reg_of(function, def)->flags & REG_EXEC)
+            return true;
+    }
+    return false;
+}
+
+const char *file_name(RegFile file) {
+    static const char *const names[] = {"SGPR", "VGPR", "AGPR", "none"};
+    return names[file];
+}

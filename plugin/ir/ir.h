@@ -1,0 +1,238 @@
+// Spillway's machine IR. It holds what the passes need to know and no opcode's meaning.
+//
+// Two words that LLVM and the hardware both call "lane" are kept apart here:
+//   a *lane* is a 16-bit part of a register, as in LLVM's lane masks;
+//   a *thread* is one of the 32 or 64 work-items of a wave, switched on and off by exec.
+//
+// The IR is not in SSA form: a register may be defined many times, a few lanes at a time.
+#ifndef SPILLWAY_IR_IR_H
+#define SPILLWAY_IR_IR_H
+
+#include "ir/arena.h"
+
+#include <stdbool.h>
+
+#define NO_ID UINT32_MAX
+
+// Bits 2n and 2n+1 stand for the halves of a register's n-th 32-bit word.
+typedef uint64_t Lanes;
+enum { MAX_WORDS = 32 };
+
+// On x86-64, SGPR stands for the general registers and VGPR for the SSE registers.
+typedef enum { FILE_SGPR, FILE_VGPR, FILE_AGPR, FILE_COUNT, FILE_NONE = FILE_COUNT } RegFile;
+
+enum {
+    REG_PHYSICAL = 1 << 0, // holds a value on entry; a virtual register is undefined there
+    REG_RESERVED = 1 << 1, // physical, and every write matters even if no read is in sight
+    REG_EXEC = 1 << 2,     // the reserved register that says which threads are active
+};
+
+typedef struct {
+    Lanes lanes;      // all that it has
+    const char *name; // of a physical register; of a virtual one its source variable, or NULL
+    uint32_t origin;  // the register that a pass made this one like; its own number otherwise
+    uint8_t file;     // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
+    uint8_t align;    // in words
+    uint8_t flags;
+} Reg;
+
+enum {
+    OPERAND_DEF = 1 << 0,
+    // On a use: it reads nothing. On a def: the register's other lanes become undefined, but for
+    // those that the same instruction defines. Without it a def keeps the other lanes.
+    OPERAND_UNDEF = 1 << 1,
+    OPERAND_TIED = 1 << 2,          // a use that must name the same register as one of the defs
+    OPERAND_EARLY_CLOBBER = 1 << 3, // a def that is written before the uses are read
+    // A scalar use that has one bit a thread, of which only the active threads' bits matter.
+    OPERAND_THREAD_MASK = 1 << 4,
+};
+
+typedef struct {
+    Lanes lanes; // as written
+    // Derived by analysis/lanes.h for the passes, and in no text: the lanes that a use finds
+    // defined, or the lanes whose earlier value a def ends.
+    Lanes effective;
+    uint32_t reg;
+    uint16_t slot; // its place among the operands of LLVM's instruction; in no text
+    uint8_t flags;
+} Operand;
+
+// The part of the machine that executes an instruction.
+typedef enum {
+    UNIT_NONE, // emits no code, or is a copy that allocation usually removes
+    UNIT_SALU,
+    UNIT_VALU,
+    UNIT_MATRIX,
+    UNIT_SMEM,
+    UNIT_VMEM,
+    UNIT_LDS,
+    UNIT_COUNT
+} Unit;
+
+enum {
+    // Runs for the active threads only, and so reads exec without an operand for it. Inactive
+    // threads keep what a vector result held before; their bits of a scalar result become 0.
+    INSTR_PER_THREAD = 1 << 0,
+    // Reads other threads' values of its vector operands, inactive threads' included.
+    INSTR_CROSS_THREAD = 1 << 1,
+    // Its results depend on nothing but its uses (and memory that never changes), and it has no
+    // other effect. Only such an instruction may be cloned, deleted or taken out of its region.
+    INSTR_REPEATABLE = 1 << 2,
+    INSTR_COPY = 1 << 3,
+    INSTR_LOAD = 1 << 4,
+    INSTR_STORE = 1 << 5,   // with INSTR_LOAD: an atomic, or a load into LDS
+    INSTR_ORDERED = 1 << 6, // volatile, atomic, a fence, or with effects that LLVM does not model
+    // Ends a scheduling region. Terminators, calls, inline asm and writes of exec all have it.
+    INSTR_WALL = 1 << 7,
+    INSTR_TERMINATOR = 1 << 8,
+    INSTR_CALL = 1 << 9,
+    INSTR_ASM = 1 << 10,
+    // A write of exec by structured control flow, which only switches threads off (on the way into
+    // a branch or around a loop) or switches them on again (at a join). Any other write is opaque.
+    INSTR_NARROWS_EXEC = 1 << 11,
+    INSTR_RESTORES_EXEC = 1 << 12,
+    INSTR_WHOLE_WAVE = 1 << 13,     // LLVM will run code that feeds it with more threads active
+    INSTR_HAND_SCHEDULED = 1 << 14, // sched_barrier, sched_group_barrier, iglp_opt
+    INSTR_FRAME_INDEX = 1 << 15,    // names a stack slot
+    INSTR_KEEP_ALIVE = 1 << 16,     // has only uses and emits nothing: LLVM's KILL
+};
+
+// Memory is split into 32 parts that do not overlap. Two instructions keep their order if one
+// writes a part that the other reads or writes. A load of memory that never changes reads none.
+typedef uint32_t MemoryParts;
+#define ALL_MEMORY UINT32_MAX
+
+typedef struct {
+    const char *file; // NULL if unknown
+    uint32_t line, column;
+    const void *host; // LLVM's DILocation; in no text
+} SourceLoc;
+
+typedef struct {
+    const char *name;
+    Operand *operands;    // registers only
+    const SourceLoc *loc; // NULL if unknown
+    uint64_t shape;       // a hash of the operands that are not registers
+    // The instruction that this one is, or is a clone of, in the function as first lowered or
+    // parsed, counted from 0 through all blocks. NO_ID for a keep-alive that a pass added.
+    uint32_t origin;
+    uint32_t flags;
+    uint32_t target; // the block that it branches to, or NO_ID
+    uint32_t size;   // in bytes
+    MemoryParts reads, writes;
+    uint16_t operand_count;
+    uint16_t latency; // issue slots until an ALU result can be read
+    uint8_t unit;     // a Unit
+    uint8_t slots;    // issue slots for which it holds its unit: 1 at full rate, 4 at quarter rate
+    bool displaced;   // a pass cloned it, or moved it out of its region; in no text
+} Instr;
+
+typedef struct {
+    LIST(Instr *) instrs;
+    IdList successors, predecessors;
+    double frequency; // executions for each one of the function
+    // An SGPR pair, named by no operand, that is held free at the block's branches; or NO_ID.
+    uint32_t jump_pair;
+} Block;
+
+// What the host and the author fix about a function. Zero stands for "not given".
+typedef struct {
+    const char *processor; // "gfx90a", "x86-64"
+    uint32_t wave_size;
+    uint32_t min_group_size, max_group_size;
+    uint32_t min_waves, max_waves; // amdgpu-waves-per-eu
+    uint32_t num_vgpr;             // amdgpu-num-vgpr
+    uint32_t lds_bytes;
+    uint32_t allocatable[FILE_COUNT]; // registers that the allocator may hand out
+    uint32_t callee_vgprs;            // the most that a function called from here uses
+    uint32_t branch_reach;            // in bytes, either way
+    uint32_t max_clause;              // amdgpu-max-memory-clause
+    bool kernel;                      // launched, not called
+    bool xnack;
+    bool cu_mode;
+    bool dynamic_lds;
+} Facts;
+
+typedef struct {
+    Arena *arena; // owns everything below
+    const char *name;
+    const SourceLoc *loc; // NULL if unknown
+    Facts facts;
+    LIST(Reg) regs;
+    LIST(Block) blocks; // in layout order; the first is the entry
+} Function;
+
+#define foreach_block(block, function) foreach_item (block, (function)->blocks)
+#define foreach_instr(instr, block)                                                                \
+    for (Instr **instr##_at = (block)->instrs.items, *(instr);                                     \
+         instr##_at && instr##_at < (block)->instrs.items + (block)->instrs.count &&               \
+         ((instr) = *instr##_at);                                                                  \
+         instr##_at++)
+#define foreach_instr_reverse(instr, block)                                                        \
+    for (Instr **instr##_at = (block)->instrs.count                                                \
+                                  ? (block)->instrs.items + (block)->instrs.count                  \
+                                  : (block)->instrs.items,                                         \
+               *(instr);                                                                           \
+         instr##_at != (block)->instrs.items && ((instr) = *--instr##_at);)
+#define foreach_operand(operand, instr)                                                            \
+    for (Operand *operand = (instr)->operands;                                                     \
+         (operand) < (instr)->operands + (instr)->operand_count; (operand)++)
+#define foreach_def(operand, instr)                                                                \
+    foreach_operand (operand, instr)                                                               \
+        if (is_def(operand))
+#define foreach_use(operand, instr)                                                                \
+    foreach_operand (operand, instr)                                                               \
+        if (!is_def(operand))
+#define foreach_file(file) for (int file = 0; (file) < FILE_COUNT; (file)++)
+
+static inline bool is_def(const Operand *operand) {
+    return operand->flags & OPERAND_DEF;
+}
+
+static inline Reg *reg_of(const Function *function, const Operand *operand) {
+    return &function->regs.items[operand->reg];
+}
+
+static inline bool is_vector(const Reg *reg) {
+    return reg->file == FILE_VGPR || reg->file == FILE_AGPR;
+}
+
+static inline uint32_t block_id(const Function *function, const Block *block) {
+    return (uint32_t)(block - function->blocks.items);
+}
+
+static inline Lanes lanes_of_words(unsigned words) {
+    return words >= MAX_WORDS ? ~(Lanes)0 : ((Lanes)1 << 2 * words) - 1;
+}
+
+// One bit, the lower, for each word that has any of the lanes.
+static inline Lanes word_bits(Lanes lanes) {
+    return (lanes | lanes >> 1) & 0x5555555555555555;
+}
+
+static inline int count_words(Lanes lanes) {
+    Lanes bits = word_bits(lanes);
+    bits = (bits + (bits >> 2)) & 0x3333333333333333;
+    return (int)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+Function *function_new(Arena *arena, const char *name);
+// A copy that shares nothing that a pass changes. Names and locations stay shared.
+Function *function_copy(Arena *arena, const Function *function);
+uint32_t function_instr_count(const Function *function);
+// Makes each instruction its own origin.
+void function_reset_origins(Function *function);
+
+uint32_t add_reg(Function *function, Reg reg);
+uint32_t add_reg_like(Function *function, uint32_t model);
+uint32_t add_block(Function *function, double frequency);
+void add_edge(Function *function, uint32_t from, uint32_t to);
+
+// In no block yet, with no origin and no target, and with zeroed operands.
+Instr *instr_new(Function *function, const char *name, unsigned operand_count);
+Instr *instr_copy(Function *function, const Instr *instr);
+bool writes_exec(const Function *function, const Instr *instr);
+
+const char *file_name(RegFile file); // "SGPR", "VGPR", "AGPR"
+
+#endif

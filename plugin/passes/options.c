@@ -1,0 +1,173 @@
+#include "passes/options.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { TYPE_PASSES, TYPE_GOAL, TYPE_TEXT, TYPE_COUNT, TYPE_FACTOR, TYPE_FLAG } OptionType;
+
+typedef struct {
+    OptionInfo info;
+    OptionType type;
+    size_t offset;
+} Row;
+
+static const Row table[] = {
+    {{"spillway-passes", "list",
+      "Passes to run: any of sink,schedule,clause,long-branch (default: all), or none"},
+     TYPE_PASSES,
+     offsetof(Options, passes)},
+    {{"spillway-goal", "speed|occupancy",
+      "Take more waves where the cost model gains (default), or wherever nothing spills"},
+     TYPE_GOAL,
+     offsetof(Options, goal)},
+    {{"spillway-only", "names", "Work on these functions only"},
+     TYPE_TEXT,
+     offsetof(Options, only)},
+    {{"spillway-skip", "names", "Leave these functions to LLVM"},
+     TYPE_TEXT,
+     offsetof(Options, skip)},
+    {{"spillway-print-before", "list", "Print the machine IR before these passes, or all"},
+     TYPE_PASSES,
+     offsetof(Options, print_before)},
+    {{"spillway-print-after", "list", "Print the machine IR after these passes, or all"},
+     TYPE_PASSES,
+     offsetof(Options, print_after)},
+    {{"spillway-sink-copy-limit", "n", "Sink at most this many copies in a function (default 64)"},
+     TYPE_COUNT,
+     offsetof(Options, sink_copy_limit)},
+    {{"spillway-long-branch-factor", "x",
+      "Scale estimated branch distances (default 1); 0 never secures a register pair"},
+     TYPE_FACTOR,
+     offsetof(Options, long_branch_factor)},
+    {{"spillway-trials", "n",
+      "Compile at most this many versions of a function on trial (default 4); 0 trusts estimates"},
+     TYPE_COUNT,
+     offsetof(Options, trials)},
+    {{"spillway-max-regs", "n",
+      "For testing: aim at this many registers in each file, whatever it costs"},
+     TYPE_COUNT,
+     offsetof(Options, max_regs)},
+    {{"spillway-host", "bool", "For testing: also run sink and schedule on x86-64 code"},
+     TYPE_FLAG,
+     offsetof(Options, host)},
+    {{"spillway-plant-fault", "swap|lane|exec|undef",
+      "For testing: damage the passes' result, so that the checker must object"},
+     TYPE_TEXT,
+     offsetof(Options, plant_fault)},
+};
+
+enum { ALL_PASSES = (1 << PASS_COUNT) - 1, MAX_FACTOR = 1000000 };
+
+const OptionInfo *option_info(unsigned index) {
+    return index < COUNT_OF(table) ? &table[index].info : NULL;
+}
+
+const char *pass_name(Pass pass) {
+    static const char *const names[] = {"sink", "schedule", "clause", "long-branch"};
+    return names[pass];
+}
+
+Options default_options(void) {
+    return (Options){
+        .passes = ALL_PASSES, .sink_copy_limit = 64, .trials = 4, .long_branch_factor = 1};
+}
+
+static bool list_has(const char *list, const char *word) {
+    for (;; list++) {
+        size_t length = strcspn(list, ",");
+        if (length == strlen(word) && !strncmp(list, word, length))
+            return true;
+        list += length;
+        if (!*list)
+            return false;
+    }
+}
+
+static bool parse_passes(Arena *arena, const char *value, PassSet *set) {
+    *set = strcmp(value, "all") ? 0 : ALL_PASSES;
+    if (*set || !strcmp(value, "none"))
+        return true;
+    char *rest = arena_string(arena, value, strlen(value));
+    for (const char *word; (word = strsep(&rest, ","));) {
+        Pass pass = 0;
+        while (pass < PASS_COUNT && strcmp(word, pass_name(pass)) != 0)
+            pass++;
+        if (pass == PASS_COUNT)
+            return false;
+        *set |= 1U << pass;
+    }
+    return true;
+}
+
+static bool parse_count(const char *value, unsigned *count) {
+    char *end;
+    errno = 0;
+    long number = strtol(value, &end, 10);
+    *count = (unsigned)number;
+    return !errno && end != value && !*end && number >= 0 && number <= INT_MAX;
+}
+
+static bool parse_factor(const char *value, double *factor) {
+    char *end;
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL); // whatever the host has chosen
+    *factor = strtod_l(value, &end, plain);
+    freelocale(plain);
+    return end != value && !*end && *factor >= 0 && *factor <= MAX_FACTOR;
+}
+
+// Returns NULL, or what the value should have been.
+static const char *store(Arena *arena, OptionType type, const char *value, void *field) {
+    switch (type) {
+    case TYPE_PASSES:
+        return parse_passes(arena, value, field)
+                   ? NULL
+                   : "all, none, or some of sink,schedule,clause,long-branch";
+    case TYPE_GOAL:
+        *(Goal *)field = strcmp(value, "speed") ? GOAL_OCCUPANCY : GOAL_SPEED;
+        return list_has("speed,occupancy", value) ? NULL : "speed or occupancy";
+    case TYPE_TEXT:
+        *(const char **)field = arena_string(arena, value, strlen(value));
+        return *value ? NULL : "a name";
+    case TYPE_COUNT:
+        return parse_count(value, field) ? NULL : "a whole number, 0 or more";
+    case TYPE_FACTOR:
+        return parse_factor(value, field) ? NULL : "a number from 0 to 1000000";
+    case TYPE_FLAG:
+        *(bool *)field = list_has(",1,true", value);
+        return list_has(",1,true,0,false", value) ? NULL : "true or false";
+    }
+    return NULL;
+}
+
+const char *set_option(Arena *arena, Options *options, const char *name, const char *value) {
+    value = value ? value : "";
+    for (const Row *row = table; row < table + COUNT_OF(table); row++) {
+        if (strcmp(row->info.name, name) != 0)
+            continue;
+        const char *expected = store(arena, row->type, value, (char *)options + row->offset);
+        return expected ? arena_format(arena, "-%s: expected %s, not '%s'", name, expected, value)
+                        : NULL;
+    }
+    return arena_format(arena, "unknown option '-%s'", name);
+}
+
+const char *parse_options(Arena *arena, Options *options, const char *text) {
+    char *rest = arena_string(arena, text, strlen(text));
+    for (char *word; (word = strsep(&rest, " \t\r\n"));) {
+        if (!*word)
+            continue;
+        const char *name = strsep(&word, "=");
+        const char *error = set_option(arena, options, name + strspn(name, "-"), word);
+        if (error)
+            return error;
+    }
+    return NULL;
+}
+
+bool selects_function(const Options *options, const char *name) {
+    return (!options->only || list_has(options->only, name)) &&
+           !(options->skip && list_has(options->skip, name));
+}

@@ -1,0 +1,48 @@
+// Spillway's options, and the one table from which every host and tool takes them.
+#ifndef SPILLWAY_PASSES_OPTIONS_H
+#define SPILLWAY_PASSES_OPTIONS_H
+
+#include "ir/arena.h"
+
+#include <stdbool.h>
+
+typedef enum { PASS_SINK, PASS_SCHEDULE, PASS_CLAUSE, PASS_LONG_BRANCH, PASS_COUNT } Pass;
+typedef unsigned PassSet; // bit n stands for Pass n
+
+typedef enum { GOAL_SPEED, GOAL_OCCUPANCY } Goal;
+
+typedef struct {
+    PassSet passes, print_before, print_after;
+    Goal goal;
+    const char *only, *skip; // function names, separated by commas; NULL if not given
+    unsigned sink_copy_limit;
+    unsigned max_regs; // 0: the target's own budget
+    unsigned trials;
+    double long_branch_factor;
+    bool host;
+    const char *plant_fault; // NULL if not given
+} Options;
+
+typedef struct {
+    const char *name;  // "spillway-goal"
+    const char *value; // how --help shows the value
+    const char *help;
+} OptionInfo;
+
+// Row `index` of the table, or NULL past its end.
+const OptionInfo *option_info(unsigned index);
+const char *pass_name(Pass pass); // "sink", "schedule", "clause", "long-branch"
+
+Options default_options(void);
+// These return NULL, or a message that names the cause. A NULL `value` stands for a bare flag.
+const char *set_option(Arena *arena, Options *options, const char *name, const char *value);
+// `text` is any number of -name=value, separated by white space, as in SPILLWAY_OPTIONS.
+const char *parse_options(Arena *arena, Options *options, const char *text);
+
+bool selects_function(const Options *options, const char *name);
+
+static inline bool has_pass(PassSet set, Pass pass) {
+    return set >> pass & 1;
+}
+
+#endif

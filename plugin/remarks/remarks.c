@@ -1,0 +1,80 @@
+#include "remarks/remarks.h"
+
+#include <string.h>
+
+static const char *take_value(Arena *arena, char type, va_list *values) {
+    if (type == 'd')
+        return arena_format(arena, "%d", va_arg(*values, int));
+    if (type == 'f') {
+        // Not %f, whose decimal mark depends on the host's locale.
+        double value = va_arg(*values, double);
+        double size = MIN(value < 0 ? -value : value, 1e15);
+        long long hundredths = (long long)(size * 100 + 0.5);
+        return arena_format(arena, "%s%lld.%02lld", value < 0 && hundredths ? "-" : "",
+                            hundredths / 100, hundredths % 100);
+    }
+    return arena_format(arena, "%s", va_arg(*values, const char *));
+}
+
+static void add_arguments(Remarks *remarks, const char *format, va_list *values) {
+    Arena *arena = remarks->arena;
+    Remark *last = &remarks->list.items[remarks->list.count - 1];
+    bool hidden = false;
+    while (*format) {
+        size_t words = strcspn(format, "{|");
+        if (words && !hidden)
+            PUSH(arena, last->arguments,
+                 (RemarkArgument){"String", arena_string(arena, format, words), false});
+        format += words;
+        if (*format == '|') {
+            hidden = true;
+            format++;
+        } else if (*format == '{') {
+            size_t colon = strcspn(format, ":");
+            const char *key = arena_string(arena, format + 1, colon - 1);
+            const char *value = take_value(arena, format[colon + 1], values);
+            PUSH(arena, last->arguments, (RemarkArgument){key, value, hidden});
+            format += colon + strlen(":d}");
+        }
+    }
+}
+
+void remark(Remarks *remarks, RemarkKind kind, const char *pass, const char *name,
+            const SourceLoc *loc, const char *format, ...) {
+    if (!remarks)
+        return;
+    PUSH(remarks->arena, remarks->list,
+         (Remark){.kind = kind, .pass = pass, .name = name, .loc = loc});
+    va_list values;
+    va_start(values, format);
+    add_arguments(remarks, format, &values);
+    va_end(values);
+}
+
+void remark_more(Remarks *remarks, const char *format, ...) {
+    if (!remarks)
+        return;
+    va_list values;
+    va_start(values, format);
+    add_arguments(remarks, format, &values);
+    va_end(values);
+}
+
+void remarks_append(Remarks *remarks, const Remarks *others) {
+    if (!remarks || !others)
+        return;
+    foreach_item (other, others->list)
+        PUSH(remarks->arena, remarks->list, *other);
+}
+
+char *remark_message(Arena *arena, const Remark *remark) {
+    size_t length = 0;
+    foreach_item (argument, remark->arguments)
+        length += strlen(argument->value);
+    char *message = NEW(arena, char, length + 1), *end = message;
+    foreach_item (argument, remark->arguments) {
+        if (!argument->hidden)
+            end = stpcpy(end, argument->value);
+    }
+    return message;
+}
