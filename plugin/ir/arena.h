@@ -58,7 +58,7 @@ void *arena_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capa
     } while (0)
 
 #define foreach_item(item, list)                                                                   \
-    for (__typeof__((list).items) item = (list).items;                                             \
+    for (__typeof__(*(list).items) *item = (list).items;                                           \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
