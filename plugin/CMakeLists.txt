@@ -6,11 +6,13 @@ add_library(spillway-core STATIC ${SPILLWAY_CORE_SOURCES})
 target_include_directories(spillway-core PUBLIC .)
 target_link_libraries(spillway-core PUBLIC m)
 
-file(GLOB llvm_sources CONFIGURE_DEPENDS llvm/*.c bridge/*.cpp)
+file(GLOB llvm_sources CONFIGURE_DEPENDS api/*.c llvm/*.c bridge/*.cpp)
 add_library(spillway SHARED ${llvm_sources})
 target_include_directories(spillway PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_include_directories(spillway SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spillway PRIVATE spillway-core LLVM)
+target_link_options(spillway PRIVATE -Wl,-z,defs
+                    "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # The layout of LLVM's classes depends on NDEBUG, so the bridge follows LLVM in every build type.
 target_compile_options(spillway PRIVATE

@@ -1,0 +1,5 @@
+#include "spillway/spillway.h"
+
+const char *spillway_version(void) {
+    return SPILLWAY_VERSION;
+}

@@ -1,0 +1,7 @@
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+
+file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(test_list IN LISTS test_lists)
+  cmake_path(GET test_list PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
