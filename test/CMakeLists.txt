@@ -1,4 +1,5 @@
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+include(sanitized.cmake)
 
 file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(test_list IN LISTS test_lists)

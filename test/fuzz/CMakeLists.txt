@@ -1,0 +1,1 @@
+spillway_sanitized_program(spillway-fuzz FUZZER SOURCES fuzz.c)
