@@ -11,6 +11,8 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "Spillway needs LLVM 22, but ${LLVM_DIR} holds LLVM ${LLVM_PACKAGE_VERSION}")
 endif()
 
+file(WRITE "${PROJECT_BINARY_DIR}/llvm-bin-dir" "${LLVM_TOOLS_BINARY_DIR}") # for tools/dev
+
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
