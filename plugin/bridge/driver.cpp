@@ -1,6 +1,5 @@
 #include "bridge/driver.h"
 
-#include <llvm-c/Core.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>

@@ -4,6 +4,7 @@
 
 #include "spillway/spillway.h"
 
+#include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
 LLVM_C_EXTERN_C_BEGIN

@@ -36,7 +36,8 @@ static bool is_stdout(const char *path) {
 static void compare(const Command *command, const FileContents *source,
                     const SpillwayResult *ours) {
     SpillwayRequest request = command->request;
-    request.options = "-spillway-passes=none -spillway-print-before=none -spillway-print-after=none";
+    request.options =
+        "-spillway-passes=none -spillway-print-before=none -spillway-print-after=none";
     request.record_format = NULL;
     SpillwayResult *stock = compile(command, source, &request, false);
     bool stdout_taken = is_stdout(command->output) || is_stdout(command->record);
@@ -56,10 +57,11 @@ int main(int argc, char **argv) {
     if (!read_input(command.input, &source))
         return EXIT_FAILURE;
 
-    report_crashes_as(arena_format(&arena,
-                                   "spillway-llc: error: the compiler broke down on '%s'. The file "
-                                   "may be damaged; if llc compiles it, this is a bug in Spillway\n",
-                                   input_name(command.input)));
+    report_crashes_as(
+        arena_format(&arena,
+                     "spillway-llc: error: the compiler broke down on '%s'. The file "
+                     "may be damaged; if llc compiles it, this is a bug in Spillway\n",
+                     input_name(command.input)));
     SpillwayResult *result = compile(&command, &source, &command.request, true);
     if (command.compare)
         compare(&command, &source, result);
