@@ -4,6 +4,7 @@
 #include "ir/text.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     Arena *arena; // for the message
@@ -200,6 +201,21 @@ static const char *check_blocks(Arena *arena, Arena *scratch, const Function *fu
             return broken;
     }
     return NULL;
+}
+
+static const Reg *physical_reg(const Function *function, uint32_t id) {
+    bool physical = id < function->regs.count && function->regs.items[id].flags & REG_PHYSICAL;
+    return physical ? &function->regs.items[id] : NULL;
+}
+
+bool same_physical_regs(const Function *before, const Function *after) {
+    for (uint32_t id = 0;; id++) {
+        const Reg *a = physical_reg(before, id), *b = physical_reg(after, id);
+        if (!a || !b)
+            return a == b;
+        if (strcmp(a->name, b->name) != 0 || a->lanes != b->lanes || a->flags != b->flags)
+            return false;
+    }
 }
 
 const char *validate_function(Arena *arena, const Function *function) {

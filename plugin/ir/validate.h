@@ -7,4 +7,7 @@
 // Returns the first broken rule in words, or NULL.
 const char *validate_function(Arena *arena, const Function *function);
 
+// The checker takes this for granted of the two functions that it is given.
+bool same_physical_regs(const Function *before, const Function *after);
+
 #endif
