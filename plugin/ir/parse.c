@@ -32,21 +32,21 @@ static bool grow_regs(Parser *parser, uint32_t count) {
     return true;
 }
 
-// Whether there is such a register. `place` is where it is or belongs in the sorted list.
-static bool find_physical(const Parser *parser, const char *name, uint32_t *place) {
+// NO_ID if there is none. `place` is then where it belongs in the sorted list.
+static uint32_t find_physical(const Parser *parser, const char *name, uint32_t *place) {
     uint32_t low = 0, high = parser->physical.count;
     while (low < high) {
-        *place = low + (high - low) / 2;
-        int order = strcmp(name, parser->function->regs.items[parser->physical.items[*place]].name);
+        uint32_t middle = low + (high - low) / 2, id = parser->physical.items[middle];
+        int order = strcmp(name, parser->function->regs.items[id].name);
         if (order == 0)
-            return true;
+            return id;
         if (order < 0)
-            high = *place;
+            high = middle;
         else
-            low = *place + 1;
+            low = middle + 1;
     }
     *place = low;
-    return false;
+    return NO_ID;
 }
 
 static uint32_t add_physical(Parser *parser, const char *where, const char *name, uint32_t place) {
@@ -66,7 +66,7 @@ static uint32_t add_physical(Parser *parser, const char *where, const char *name
     return id;
 }
 
-// NO_ID after an error.
+// NO_ID only after an error.
 static uint32_t parse_reg(Parser *parser, bool declaring) {
     Scanner *in = parser->in;
     const char *where = in->at;
@@ -78,9 +78,9 @@ static uint32_t parse_reg(Parser *parser, bool declaring) {
     if (!accept_sign(in, "$"))
         scan_expected(in, "a register");
     const char *name = scan_name(in, "a register's name");
-    uint32_t place;
-    if (find_physical(parser, name, &place))
-        return in->error ? NO_ID : parser->physical.items[place];
+    uint32_t place = 0, id = find_physical(parser, name, &place);
+    if (id != NO_ID)
+        return id;
     if (declaring)
         return add_physical(parser, where, name, place);
     scan_fail(in, where, "this physical register has no 'reg' line");

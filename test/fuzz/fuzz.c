@@ -23,6 +23,7 @@ static void require_round_trip(Arena *arena, const Function *function) {
         fail("printing changed the validator's verdict", function->name, text);
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     ParsedText parsed = parse_text(&arena, "input", (const char *)data, size);
