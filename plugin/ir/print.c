@@ -52,14 +52,13 @@ static void put_quoted(Printer *out, const char *name) {
 }
 
 static void put_name(Printer *out, const char *name) {
-    name = name ? name : "";
-    const char *end = name;
-    while (continues_word(*end))
-        end++;
-    if (starts_word(*name) && !*end)
+    bool bare = name && starts_word(*name);
+    for (const char *at = name; bare && *at; at++)
+        bare = continues_word(*at);
+    if (bare)
         put(out, name);
     else
-        put_quoted(out, name);
+        put_quoted(out, name ? name : "");
 }
 
 // Whether a line that starts with this word would be read as something else than an opcode.

@@ -153,7 +153,8 @@ double scan_real(Scanner *in) {
     size_t length = 0;
     for (; length < REAL_BYTES - 1; length++) {
         char c = peek(in, length);
-        if (!continues_word(c) && c != '+')
+        bool arrow = c == '-' && peek(in, length + 1) == '>';
+        if (arrow || (!continues_word(c) && c != '+'))
             break;
         text[length] = c;
     }
