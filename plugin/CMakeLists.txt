@@ -12,7 +12,7 @@ target_include_directories(spillway PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_include_directories(spillway SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spillway PRIVATE spillway-core LLVM)
 # LLVM keeps pointers to our hooks, so the library must never be unloaded.
-target_link_options(spillway PRIVATE -Wl,-z,defs -Wl,-z,nodelete
+target_link_options(spillway PRIVATE -Wl,-z,nodelete
                     "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # The layout of LLVM's classes depends on NDEBUG, so the bridge follows LLVM in every build type.
