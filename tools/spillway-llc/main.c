@@ -11,8 +11,11 @@
 static void set_llvm_options(const Command *command) {
     SpillwayResult *result =
         spillway_set_llvm_options(command->llvm_arguments.count, command->llvm_arguments.items);
-    if (result->error)
-        tool_fail("%s", result->error);
+    static const char own_name[] = "spillway-llc: "; // LLVM starts some messages with it
+    if (result->error) {
+        bool named = !strncmp(result->error, own_name, strlen(own_name));
+        tool_fail("%s", result->error + (named ? strlen(own_name) : 0));
+    }
     spillway_free_result(result);
 }
 
