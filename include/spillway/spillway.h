@@ -33,6 +33,7 @@ typedef struct {
     const char *features;  // "+xnack,-wavefrontsize32"
     SpillwayOptLevel opt_level;
     SpillwayFileType file_type;
+    bool fuse_fp; // fuse any multiply and add, as -fp-contract=fast; default: where the IR allows
     const char *options;       // "-spillway-goal=occupancy ..."; these override SPILLWAY_OPTIONS
     bool want_remarks;         // fill the result's `remarks`
     bool want_kernels;         // fill the result's `kernels`

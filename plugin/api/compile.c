@@ -67,6 +67,8 @@ static bool check_parse(Compilation *c, char *message) {
 }
 
 static bool parse(Compilation *c) {
+    if (!LLVMGetBufferSize(c->source)) // valid IR, but far more likely a step that failed
+        return job_fail(c->job, "%s is empty", c->job->name);
     char *message = NULL;
     LLVMParseIRInContext2(c->context, c->source, &c->module, &message);
     return check_parse(c, message);

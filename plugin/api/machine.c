@@ -102,6 +102,8 @@ LLVMTargetMachineRef create_machine(Job *job, LLVMModuleRef module) {
                                 LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMSetTargetMachineAsmVerbosity(machine, true);
     bridge_use_llc_defaults(machine, module);
+    if (job->request.fuse_fp)
+        bridge_fuse_all_fp(machine);
     return machine;
 }
 

@@ -142,6 +142,10 @@ void bridge_use_llc_defaults(LLVMTargetMachineRef machine, LLVMModuleRef module)
         target.setCodeModel(*model);
 }
 
+void bridge_fuse_all_fp(LLVMTargetMachineRef machine) {
+    reinterpret_cast<TargetMachine *>(machine)->Options.AllowFPOpFusion = FPOpFusion::Fast;
+}
+
 void bridge_listen(LLVMContextRef context, const DiagnosticListener *listener) {
     unwrap(context)->setDiagnosticHandler(std::make_unique<ListeningHandler>(*listener));
 }

@@ -19,6 +19,7 @@ LLVMMemoryBufferRef bridge_write_exact_bitcode(LLVMModuleRef module);
 
 bool bridge_target_has_processor(LLVMTargetRef target, const char *triple, const char *processor);
 void bridge_use_llc_defaults(LLVMTargetMachineRef machine, LLVMModuleRef module);
+void bridge_fuse_all_fp(LLVMTargetMachineRef machine);
 
 // The strings and arrays that a listener gets last only until it returns.
 typedef struct {

@@ -16,6 +16,7 @@ typedef enum {
     FLAG_PROCESSOR,
     FLAG_FEATURES,
     FLAG_FILE_TYPE,
+    FLAG_FP_CONTRACT,
     FLAG_RECORD,
     FLAG_RECORD_FORMAT,
     FLAG_RECORD_FILTER,
@@ -37,6 +38,7 @@ static const struct option own_flags[] = {
     {"mcpu", required_argument, NULL, FLAG_PROCESSOR},
     {"mattr", required_argument, NULL, FLAG_FEATURES},
     {"filetype", required_argument, NULL, FLAG_FILE_TYPE},
+    {"fp-contract", required_argument, NULL, FLAG_FP_CONTRACT},
     {"pass-remarks", required_argument, NULL, FLAG_FOR_LLVM},
     {"pass-remarks-missed", required_argument, NULL, FLAG_FOR_LLVM},
     {"pass-remarks-analysis", required_argument, NULL, FLAG_FOR_LLVM},
@@ -58,6 +60,7 @@ static const char usage[] =
     "  -mcpu=NAME                    Processor (default: the module's)\n"
     "  -mattr=+A,-B                  Target features\n"
     "  -filetype=asm|obj|null        Kind of output (default: asm)\n"
+    "  -fp-contract=on|fast          Fuse multiply and add where the IR allows, or anywhere\n"
     "  --compare                     Show stock LLVM beside Spillway; write code only with -o\n"
     "  -pass-remarks=REGEX           Print what the matching passes did; try spillway\n"
     "  -pass-remarks-missed=REGEX    Print what they refused\n"
@@ -141,6 +144,11 @@ static void take_flag(Parser *parser, Flag flag, const char *name, const char *v
         break;
     case FLAG_FILE_TYPE:
         set_file_type(parser, value);
+        break;
+    case FLAG_FP_CONTRACT:
+        request->fuse_fp = !strcmp(value, "fast");
+        if (!request->fuse_fp && strcmp(value, "on") != 0)
+            tool_fail("-fp-contract: expected on or fast, not '%s'", value);
         break;
     case FLAG_RECORD:
         command->record = value;

@@ -7,3 +7,9 @@ entry:
   store { ptr addrspace(3), ptr addrspace(3) } %pair, ptr addrspace(1) %out
   ret void
 }
+
+define float @scale(float %a, float %b, float %c) {
+  %product = fmul float %a, %b
+  %sum = fadd float %product, %c
+  ret float %sum
+}
