@@ -30,11 +30,11 @@ def clauses_section(bench: Bench) -> Table:
     return table
 
 
-def reserving_functions(module: Module, flags: tuple[str, ...]) -> list[str]:
+def reserving_functions(module: Module, flags: tuple[str, ...]) -> list[str] | None:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "out.mir")
         if run_llc(f"-mcpu={module.cpu}", *flags, module.path, "-o", out).error:
-            return []
+            return None
         functions = re.split(r"^name: +", out.read_text(errors="replace"), flags=re.M)[1:]
     return [text.partition("\n")[0].strip("'") for text in functions
             if re.search(r"longBranchReservedReg: +'\$", text)]
@@ -46,7 +46,7 @@ def reserved_by_llvm(bench: Bench, title: str, *flags: str) -> set[str]:
 
     def work(module: Module) -> set[str]:
         symbols = bench.stored(module, flags, functools.partial(reserving_functions, module, flags))
-        return {label for symbol, label in module.kernels if symbol in symbols}
+        return {label for symbol, label in module.kernels if symbol in (symbols or [])}
 
     return set().union(*in_parallel(title, work, bench.modules, bench.jobs))
 

@@ -67,13 +67,18 @@ class Bench:
         self.ours: Run = {}
 
     def stored(self, module: Module, flags: Flags, compute: Callable[[], Any]) -> Any:
-        """For what depends on LLVM alone: computes JSON data once, and keeps it on disk."""
+        """For what depends on LLVM alone: computes JSON data once, and keeps it on disk.
+
+        None is a failure, perhaps an interrupted run, and is not kept.
+        """
         key = hashlib.sha256(measuring_version() + repr((module.cpu, flags)).encode() +
                              module.path.read_bytes())
         path = self.cache / "results" / f"{key.hexdigest()[:32]}.json"
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
             data = compute()
+            if data is None:
+                return None
+            path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
                 json.dump(data, file)
             Path(file.name).replace(path)
@@ -86,8 +91,9 @@ class Bench:
     def run_stock(self, title: str, *flags: str) -> Run:
         def work(module: Module) -> Run:
             rows = self.stored(module, flags, lambda: {
-                symbol: asdict(result) for symbol, result in compile_module(module, flags).items()})
-            return {symbol: Result(**row) for symbol, row in rows.items()}
+                symbol: asdict(result) for symbol, result in compile_module(module, flags).items()
+            } or None)
+            return {symbol: Result(**row) for symbol, row in (rows or {}).items()}
 
         return self.by_label(in_parallel(title, work, self.modules, self.jobs))
 

@@ -39,6 +39,8 @@ static const char *take_string(const Parser *parser, LLVMRemarkStringRef string)
         return unquote_yaml(parser->arena, '\'', text, length);
     if (length > 1 && *text == '"')
         return unquote_yaml(parser->arena, '"', text + 1, length - 2);
+    while (length && text[length - 1] == ' ') // ahead of a comment
+        length--;
     return printable(parser->arena, text, length, "");
 }
 
@@ -110,11 +112,22 @@ static bool is_cut_short(const FileContents *contents, const Entries *entries) {
     return strncmp(contents->data + size - strlen(end), end, strlen(end)) != 0;
 }
 
+// LLVM misreads the final dots when no line end follows them.
+static void end_with_newline(FileContents *contents) {
+    char *data = realloc(contents->data, contents->size + sizeof "\n");
+    if (!data)
+        abort();
+    memcpy(data + contents->size, "\n", sizeof "\n");
+    *contents = (FileContents){data, contents->size + 1};
+}
+
 bool parse_record(Arena *arena, const char *path, Entries *entries) {
     Parser parser = {.arena = arena};
     if (!read_input(path, &parser.contents))
         return false;
     parser.is_yaml = strncmp(parser.contents.data, "RMRK", strlen("RMRK")) != 0;
+    if (parser.is_yaml)
+        end_with_newline(&parser.contents);
     const char *error = NULL;
     // A compilation without remarks leaves an empty record.
     if (size_without_trailing_space(&parser.contents))
