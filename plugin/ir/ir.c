@@ -11,7 +11,7 @@ Function *function_new(Arena *arena, const char *name) {
     ((list).items = DUPLICATE(arena, Type, (list).items, (list).count),                            \
      (list).capacity = (list).count)
 
-Function *function_copy(Arena *arena, const Function *function) {
+Function *function_share(Arena *arena, const Function *function) {
     Function *copy = DUPLICATE(arena, Function, function, 1);
     copy->arena = arena;
     UNSHARE(arena, Reg, copy->regs);
@@ -20,6 +20,13 @@ Function *function_copy(Arena *arena, const Function *function) {
         UNSHARE(arena, uint32_t, block->successors);
         UNSHARE(arena, uint32_t, block->predecessors);
         UNSHARE(arena, Instr *, block->instrs);
+    }
+    return copy;
+}
+
+Function *function_copy(Arena *arena, const Function *function) {
+    Function *copy = function_share(arena, function);
+    foreach_block (block, copy) {
         foreach_item (instr, block->instrs)
             *instr = instr_copy(copy, *instr);
     }

@@ -217,6 +217,8 @@ static inline int count_words(Lanes lanes) {
 }
 
 Function *function_new(Arena *arena, const char *name);
+// A copy with lists of its own, which shares the instructions themselves.
+Function *function_share(Arena *arena, const Function *function);
 // A copy that shares nothing that a pass changes. Names and locations stay shared.
 Function *function_copy(Arena *arena, const Function *function);
 uint32_t function_instr_count(const Function *function);

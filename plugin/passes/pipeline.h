@@ -9,6 +9,7 @@
 typedef struct {
     const Options *options;
     Remarks *remarks;
+    bool explains;     // also say where the registers go; needs `remarks`
     bool with_profile; // also record pressure along the code, which only a report can use
     // Receives the texts that -spillway-print-before and -spillway-print-after ask for.
     void (*print)(void *context, const char *text);

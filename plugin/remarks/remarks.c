@@ -28,6 +28,7 @@ static void add_arguments(Remarks *remarks, const char *format, va_list *values)
         format += words;
         if (*format == '|') {
             hidden = true;
+            PUSH(arena, last->arguments, (RemarkArgument){"Details", "", true});
             format++;
         } else if (*format == '{') {
             size_t colon = strcspn(format, ":");

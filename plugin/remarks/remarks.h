@@ -30,7 +30,7 @@ typedef struct {
 } Remarks;
 
 // `format` is the message, with {Key:d} for an int, {Key:f} for a double and {Key:s} for a string.
-// Whatever follows a '|' is hidden.
+// Whatever follows a '|' is hidden, behind an empty argument with the key Details.
 void remark(Remarks *remarks, RemarkKind kind, const char *pass, const char *name,
             const SourceLoc *loc, const char *format, ...);
 // Continues the last remark.

@@ -1,0 +1,157 @@
+#include "analysis/cfg.h"
+
+// Fills cfg->order with a reverse postorder of the reachable blocks, then the others. Returns the
+// number of reachable ones.
+static uint32_t order_blocks(Arena *arena, const Function *function, Cfg *cfg) {
+    uint32_t count = function->blocks.count, depth = 0, finished = 0;
+    uint32_t *stack = NEW(arena, uint32_t, count), *postorder = NEW(arena, uint32_t, count);
+    uint32_t *visits = NEW(arena, uint32_t, count); // 1 + the successors tried so far
+    stack[depth++] = 0;
+    visits[0] = 1;
+    while (depth) {
+        uint32_t block = stack[depth - 1];
+        const IdList *successors = &function->blocks.items[block].successors;
+        if (visits[block] > successors->count) {
+            postorder[finished++] = stack[--depth];
+            continue;
+        }
+        // Last successor first, which keeps the result close to the layout.
+        uint32_t next = successors->items[successors->count - visits[block]++];
+        if (!visits[next]) {
+            visits[next] = 1;
+            stack[depth++] = next;
+        }
+    }
+    for (uint32_t i = 0; i < finished; i++)
+        cfg->order[i] = postorder[finished - 1 - i];
+    for (uint32_t block = 0, next = finished; block < count; block++) {
+        if (!visits[block])
+            cfg->order[next++] = block;
+    }
+    for (uint32_t rank = 0; rank < count; rank++)
+        cfg->blocks[cfg->order[rank]] = (BlockPlace){.rank = rank, .idom = NO_ID, .enter = NO_ID};
+    return finished;
+}
+
+static uint32_t common_dominator(const BlockPlace *blocks, uint32_t a, uint32_t b) {
+    while (a != b) {
+        if (blocks[a].rank > blocks[b].rank)
+            a = blocks[a].idom;
+        else
+            b = blocks[b].idom;
+    }
+    return a;
+}
+
+// Cooper, Harvey and Kennedy's iteration.
+static void find_dominators(const Function *function, Cfg *cfg, uint32_t reachable) {
+    BlockPlace *blocks = cfg->blocks;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t rank = 1; rank < reachable; rank++) {
+            uint32_t block = cfg->order[rank], idom = NO_ID;
+            foreach_item (from, function->blocks.items[block].predecessors) {
+                if (*from == 0 || blocks[*from].idom != NO_ID)
+                    idom = idom == NO_ID ? *from : common_dominator(blocks, idom, *from);
+            }
+            changed |= blocks[block].idom != idom;
+            blocks[block].idom = idom;
+        }
+    }
+}
+
+static void number_dominator_tree(Arena *arena, Cfg *cfg, uint32_t reachable) {
+    BlockPlace *blocks = cfg->blocks;
+    uint32_t *descendants = NEW(arena, uint32_t, reachable); // by rank
+    for (uint32_t rank = reachable - 1; rank > 0; rank--)
+        descendants[blocks[blocks[cfg->order[rank]].idom].rank] += descendants[rank] + 1;
+    // `leave` grows as each child takes its range.
+    blocks[0].enter = 0;
+    blocks[0].leave = 1;
+    for (uint32_t rank = 1; rank < reachable; rank++) {
+        BlockPlace *block = &blocks[cfg->order[rank]], *parent = &blocks[block->idom];
+        block->enter = parent->leave;
+        block->leave = block->enter + 1;
+        parent->leave += descendants[rank] + 1;
+    }
+}
+
+// Outer headers come first, so an inner loop overwrites its blocks' numbers.
+static void find_loops(Arena *arena, const Function *function, Cfg *cfg, uint32_t reachable) {
+    BlockPlace *blocks = cfg->blocks;
+    PUSH(arena, cfg->loops, (Loop){.parent = NO_ID});
+    IdList work = {0};
+    for (uint32_t rank = 0; rank < reachable; rank++) {
+        uint32_t header = cfg->order[rank];
+        foreach_item (from, function->blocks.items[header].predecessors) {
+            if (dominates(cfg, header, *from))
+                PUSH(arena, work, *from);
+            else if (blocks[*from].rank > rank)
+                cfg->regular = false;
+        }
+        if (!work.count)
+            continue;
+        uint32_t loop = cfg->loops.count, parent = blocks[header].loop;
+        PUSH(arena, cfg->loops,
+             (Loop){.header = header, .parent = parent, .depth = loop_of(cfg, header)->depth + 1});
+        blocks[header].loop = loop;
+        while (work.count) {
+            uint32_t block = work.items[--work.count];
+            if (blocks[block].loop == loop || blocks[block].rank >= reachable)
+                continue;
+            blocks[block].loop = loop;
+            foreach_item (from, function->blocks.items[block].predecessors)
+                PUSH(arena, work, *from);
+        }
+    }
+}
+
+// Each loop takes a range of its parent's when its header comes up.
+static void make_loops_adjacent(Arena *arena, const Function *function, Cfg *cfg) {
+    uint32_t count = function->blocks.count;
+    Loop *loops = cfg->loops.items;
+    uint32_t *sizes = NEW(arena, uint32_t, cfg->loops.count);
+    for (uint32_t block = 0; block < count; block++)
+        sizes[cfg->blocks[block].loop]++;
+    for (uint32_t loop = cfg->loops.count - 1; loop > 0; loop--)
+        sizes[loops[loop].parent] += sizes[loop];
+    uint32_t *next = NEW(arena, uint32_t, cfg->loops.count);
+    const uint32_t *before = DUPLICATE(arena, uint32_t, cfg->order, count);
+    loops[0].last = count - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t block = before[i], loop = cfg->blocks[block].loop;
+        if (loop && loops[loop].header == block) {
+            next[loop] = loops[loop].first = next[loops[loop].parent];
+            loops[loop].last = next[loop] + sizes[loop] - 1;
+            next[loops[loop].parent] += sizes[loop];
+        }
+        cfg->blocks[block].rank = next[loop];
+        cfg->order[next[loop]++] = block;
+    }
+}
+
+Cfg *analyse_cfg(Arena *arena, const Function *function) {
+    Cfg *cfg = NEW(arena, Cfg, 1);
+    cfg->order = NEW(arena, uint32_t, function->blocks.count);
+    cfg->blocks = NEW(arena, BlockPlace, function->blocks.count);
+    uint32_t reachable = order_blocks(arena, function, cfg);
+    cfg->regular = reachable == function->blocks.count;
+    find_dominators(function, cfg, reachable);
+    number_dominator_tree(arena, cfg, reachable);
+    find_loops(arena, function, cfg, reachable);
+    make_loops_adjacent(arena, function, cfg);
+    return cfg;
+}
+
+const Loop *loop_between(const Cfg *cfg, uint32_t inside, uint32_t outside) {
+    const Loop *found = NULL;
+    for (const Loop *loop = loop_of(cfg, inside); !loop_contains(cfg, loop, outside);
+         loop = &cfg->loops.items[loop->parent])
+        found = loop;
+    return found;
+}
+
+const Loop *common_loop(const Cfg *cfg, uint32_t a, uint32_t b) {
+    const Loop *loop = loop_between(cfg, a, b);
+    return loop ? &cfg->loops.items[loop->parent] : loop_of(cfg, a);
+}

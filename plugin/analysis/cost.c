@@ -1,0 +1,83 @@
+#include "analysis/cost.h"
+
+enum { ASSUMED_TRIPS = 8, DEEPEST_WEIGHED_LOOP = 3 };
+
+void wave_enter_block(Wave *wave, const Cfg *cfg, uint32_t block) {
+    wave->weight = 1;
+    for (uint32_t depth = MIN(loop_of(cfg, block)->depth, DEEPEST_WEIGHED_LOOP); depth; depth--)
+        wave->weight *= ASSUMED_TRIPS;
+}
+
+void wave_issue(Wave *wave, Unit unit, int slots) {
+    static const int held_slots[UNIT_COUNT] = {[UNIT_SALU] = 1, [UNIT_VALU] = 1, [UNIT_MATRIX] = 8,
+                                               [UNIT_SMEM] = 1, [UNIT_VMEM] = 4, [UNIT_LDS] = 2};
+    if (unit == UNIT_NONE)
+        return;
+    int issue = wave->target->issue_cycles;
+    int stay = wave->rated && unit == UNIT_VALU ? MAX(slots, 1) : 1;
+    wave->demand[unit] += wave->weight * issue * stay * held_slots[unit];
+    wave_wait_until(wave, wave->clock + (int64_t)issue * stay);
+}
+
+void wave_wait_until(Wave *wave, int64_t clock) {
+    if (clock > wave->clock) {
+        wave->alone += wave->weight * (double)(clock - wave->clock);
+        wave->clock = clock;
+    }
+}
+
+// Mean-value analysis of a closed queueing network. With n waves, a wave stays at a unit for
+// demand * (1 + the queue there with n - 1 waves), and is idle for as long as it is alone.
+double cycles_per_wave(const Wave *wave, int waves) {
+    double idle = wave->alone, queue[UNIT_COUNT] = {0}, cycles = 1;
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        idle -= wave->demand[unit];
+    for (int count = 1; count <= waves; count++) {
+        double round = MAX(idle, 0);
+        for (int unit = 0; unit < UNIT_COUNT; unit++) {
+            queue[unit] = wave->demand[unit] * (1 + queue[unit]);
+            round += queue[unit];
+        }
+        cycles = MAX(round, 1) / count;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            queue[unit] /= cycles;
+    }
+    return cycles;
+}
+
+typedef struct {
+    int64_t clock;
+    Lanes lanes;
+    Unit unit;
+} Arrival;
+
+Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target) {
+    ArenaMark mark = arena_mark(scratch);
+    Wave wave = {.target = target, .rated = true};
+    Arrival *arrivals = NEW(scratch, Arrival, function->regs.count);
+    int64_t last[UNIT_COUNT] = {0}, scalar_drained = 0;
+    foreach_block (block, function) {
+        wave_enter_block(&wave, cfg, block_id(function, block));
+        foreach_instr (instr, block) {
+            foreach_use (use, instr) {
+                Arrival *arrival = &arrivals[use->reg];
+                if (!(arrival->lanes & use->effective))
+                    continue;
+                // Scalar loads return out of order, so the wait for one is a wait for all.
+                if (arrival->unit == UNIT_SMEM && arrival->clock > scalar_drained)
+                    scalar_drained = arrival->clock = MAX(last[UNIT_SMEM], last[UNIT_LDS]);
+                wave_wait_until(&wave, arrival->clock);
+            }
+            if (instr->flags & (INSTR_ORDERED | INSTR_CALL) && !is_memory_unit(instr->unit))
+                wave_wait_until(&wave, MAX(last[UNIT_LDS], last[UNIT_VMEM]));
+            wave_issue(&wave, instr->unit, instr->slots);
+            if (!is_memory_unit(instr->unit))
+                continue;
+            last[instr->unit] = wave.clock + memory_latency(target, instr->unit);
+            foreach_def (def, instr)
+                arrivals[def->reg] = (Arrival){last[instr->unit], def->lanes, instr->unit};
+        }
+    }
+    arena_release(scratch, mark);
+    return wave;
+}

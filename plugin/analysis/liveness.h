@@ -1,0 +1,39 @@
+// Which lanes are live where, and the pressure that they make. Reads operands' effective lanes.
+#ifndef SPILLWAY_ANALYSIS_LIVENESS_H
+#define SPILLWAY_ANALYSIS_LIVENESS_H
+
+#include "target/target.h"
+
+typedef struct {
+    Lanes lanes;
+    uint32_t reg;
+} LiveReg;
+
+typedef LIST(LiveReg) LiveList;
+
+// Reserved registers are in no list.
+typedef struct {
+    LiveList *in, *out; // by block, in the order of the registers
+} Liveness;
+
+Liveness analyse_liveness(Arena *arena, const Function *function);
+
+// The live lanes at one point, for walking a block from its end to its start.
+typedef struct {
+    const Function *function;
+    Liveness liveness;
+    Lanes *lanes; // by register
+    Pressure pressure;
+    uint32_t block;
+} LiveWalk;
+
+LiveWalk live_walk_new(Arena *arena, const Function *function, Liveness liveness);
+// Moves to the end of a block. The walk before it must have reached the start of its own.
+void live_walk_enter(LiveWalk *walk, uint32_t block);
+// Steps from behind an instruction to ahead of it. Returns the registers that it needs while it
+// runs: the larger of what is live ahead of it, and what is live behind it or defined by it.
+Pressure live_walk_step(LiveWalk *walk, const Instr *instr);
+
+Pressure peak_pressure(Arena *scratch, const Function *function);
+
+#endif

@@ -1,0 +1,165 @@
+#include "check/proof.h"
+
+#include <string.h>
+
+enum { MEMORY_PARTS = 32, KEEP_ALIVE_SEARCH = 4096 };
+
+static bool is_same_operand(const Proof *proof, const Operand *old, const Operand *new) {
+    const Reg *was = reg_of(proof->before.function, old), *is = reg_of(proof->after.function, new);
+    return old->lanes == new->lanes && !((old->flags ^ new->flags) & ~OPERAND_UNDEF) &&
+           was->lanes == is->lanes && was->file == is->file && was->align == is->align &&
+           was->flags == is->flags && (!(was->flags & REG_PHYSICAL) || old->reg == new->reg);
+}
+
+// A tie must hold, and operands must not come to overlap where the order of access matters.
+static bool keeps_constraints(const Instr *old, const Instr *new) {
+    for (int def = 0; def < old->operand_count; def++) {
+        const Operand *result = &new->operands[def];
+        for (int i = 0; is_def(result) && i < old->operand_count; i++) {
+            const Operand *other = &new->operands[i];
+            bool did = old->operands[def].reg == old->operands[i].reg, does = result->reg == other->reg;
+            if (did && !does && other->flags & OPERAND_TIED)
+                return false;
+            if (does && !did && (is_def(other) || result->flags & OPERAND_EARLY_CLOBBER))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_faithful(const Proof *proof, const Instr *old, const Instr *new) {
+    if ((old->name != new->name && strcmp(old->name, new->name) != 0) || old->shape != new->shape ||
+        old->flags != new->flags || old->target != new->target || old->reads != new->reads ||
+        old->writes != new->writes || old->operand_count != new->operand_count)
+        return false;
+    for (int i = 0; i < old->operand_count; i++) {
+        if (!is_same_operand(proof, &old->operands[i], &new->operands[i]))
+            return false;
+    }
+    return keeps_constraints(old, new);
+}
+
+// An added read is harmless only if its region has just read the same.
+static bool repeats_a_read(const Listing *listing, uint32_t line, const Operand *use) {
+    Lanes missing = use->flags & OPERAND_UNDEF ? 0 : use->lanes;
+    uint32_t region = listing->lines[line].region;
+    for (uint32_t at = line; missing && at && line - at < KEEP_ALIVE_SEARCH;) {
+        if (listing->lines[--at].region != region)
+            break;
+        foreach_operand (operand, listing->lines[at].instr) {
+            if (operand->reg == use->reg && !is_def(operand) && !(operand->flags & OPERAND_UNDEF))
+                missing &= ~operand->lanes;
+        }
+    }
+    return !missing;
+}
+
+static const char *prove_keep_alive(const Proof *proof, uint32_t line) {
+    const Instr *instr = proof->after.lines[line].instr;
+    if (!(instr->flags & INSTR_KEEP_ALIVE) || instr->flags & INSTR_WALL || instr->reads ||
+        instr->writes)
+        return object_to(proof, line, "is new, and is more than a keep-alive");
+    foreach_operand (operand, instr) {
+        if (is_def(operand) || !repeats_a_read(&proof->after, line, operand))
+            return object_to(proof, line, "keeps alive what its region does not read");
+    }
+    return NULL;
+}
+
+static const char *prove_copies(const Proof *proof) {
+    bool *seen = NEW(proof->arena, bool, proof->before.count);
+    for (uint32_t line = 0; line < proof->after.count; line++) {
+        const Instr *instr = proof->after.lines[line].instr;
+        if (instr->origin == NO_ID) {
+            const char *objection = prove_keep_alive(proof, line);
+            if (objection)
+                return objection;
+            continue;
+        }
+        if (instr->origin >= proof->before.count ||
+            !is_faithful(proof, proof->before.lines[instr->origin].instr, instr))
+            return object_to(proof, line, "differs from the instruction that it stands for");
+        if (instr->flags & INSTR_REPEATABLE)
+            continue;
+        if (seen[instr->origin])
+            return object_to(proof, line, "is repeated, though it has effects");
+        seen[instr->origin] = true;
+        if (has_left_region(proof, line) ||
+            proof->after.lines[line].block != proof->before.lines[instr->origin].block)
+            return object_to(proof, line, "has crossed a write of exec or another wall");
+    }
+    for (uint32_t line = 0; line < proof->before.count; line++) {
+        if (!seen[line] && !(proof->before.lines[line].instr->flags & INSTR_REPEATABLE))
+            return arena_format(proof->arena, "%s is gone, though it has effects",
+                                name_line(proof->arena, &proof->before, line));
+    }
+    return NULL;
+}
+
+// Each access keeps its place among the writes to a part of memory if it has as many of them ahead
+// of it as before.
+static uint32_t *count_earlier_writes(Arena *arena, const Listing *listing, int part,
+                                      uint32_t origins, bool is_original) {
+    uint32_t *counts = NEW(arena, uint32_t, origins), writes = 0;
+    for (uint32_t line = 0; line < listing->count; line++) {
+        const Instr *instr = listing->lines[line].instr;
+        if ((instr->reads | instr->writes) >> part & 1)
+            counts[is_original ? line : instr->origin] = writes;
+        writes += instr->writes >> part & 1;
+    }
+    return counts;
+}
+
+// Parts that every instruction treats alike need one look, so this returns one of each kind.
+static MemoryParts distinct_parts(const Listing *listing) {
+    MemoryParts alike[MEMORY_PARTS], distinct = 0;
+    memset(alike, 0xff, sizeof alike);
+    for (uint32_t line = 0; line < listing->count; line++) {
+        MemoryParts reads = listing->lines[line].instr->reads, writes = listing->lines[line].instr->writes;
+        for (int part = 0; (reads || writes) && part < MEMORY_PARTS; part++)
+            alike[part] &= (reads >> part & 1 ? reads : ~reads) & (writes >> part & 1 ? writes : ~writes);
+    }
+    for (int part = 0; part < MEMORY_PARTS; part++)
+        distinct |= (MemoryParts)1 << __builtin_ctz(alike[part]);
+    return distinct;
+}
+
+static const char *prove_memory_order(const Proof *proof) {
+    uint32_t origins = proof->before.count;
+    for (MemoryParts rest = distinct_parts(&proof->before); rest; rest &= rest - 1) {
+        int part = __builtin_ctz(rest);
+        const uint32_t *old = count_earlier_writes(proof->arena, &proof->before, part, origins, true);
+        const uint32_t *new = count_earlier_writes(proof->arena, &proof->after, part, origins, false);
+        for (uint32_t line = 0; line < proof->after.count; line++) {
+            uint32_t origin = proof->after.lines[line].instr->origin;
+            if (origin != NO_ID && old[origin] != new[origin])
+                return object_to(proof, line, "has changed places with an access to the same memory");
+        }
+    }
+    return NULL;
+}
+
+static const char *prove_reserved_order(const Proof *proof) {
+    const Listing *after = &proof->after;
+    for (uint32_t reg = 0; reg < after->function->regs.count; reg++) {
+        if (!(after->function->regs.items[reg].flags & REG_RESERVED))
+            continue;
+        uint32_t last = 0;
+        for (uint32_t i = after->first[reg]; i < after->first[reg + 1]; i++) {
+            uint32_t line = after->mentions[i].line, origin = after->lines[line].instr->origin;
+            if (!is_def(mentioned(after, after->mentions[i])))
+                continue;
+            if (origin < last)
+                return object_to(proof, line, "has changed places with a write of the same register");
+            last = origin;
+        }
+    }
+    return NULL;
+}
+
+const char *prove_effects(const Proof *proof) {
+    const char *objection = prove_copies(proof);
+    if (!objection)
+        objection = prove_memory_order(proof);
+    return objection ? objection : prove_reserved_order(proof);
+}

@@ -1,0 +1,28 @@
+// The two halves of the checker's proof. Each returns an objection, or NULL.
+#ifndef SPILLWAY_CHECK_PROOF_H
+#define SPILLWAY_CHECK_PROOF_H
+
+#include "check/listing.h"
+
+typedef struct {
+    Arena *arena;
+    Listing before, after;
+} Proof;
+
+// Every instruction is a faithful copy of its origin. Those with effects all appear once, in their
+// own region and in an order that memory cannot tell from the original's.
+const char *prove_effects(const Proof *proof);
+
+// Every read finds the value that its origin's did. Needs prove_effects to have passed.
+const char *prove_values(const Proof *proof);
+
+static inline bool has_left_region(const Proof *proof, uint32_t line) {
+    const Line *now = &proof->after.lines[line];
+    return now->instr->origin != NO_ID &&
+           proof->before.lines[now->instr->origin].region != now->region;
+}
+
+// The name of the line in the changed function, followed by the complaint.
+const char *object_to(const Proof *proof, uint32_t line, const char *complaint);
+
+#endif

@@ -1,0 +1,200 @@
+// Each read in the changed function is a demand: this lane must hold that value of the original.
+// The demand is followed up every path until a definition meets it. A clone of the right origin
+// does, because its own reads are demands too, and a value in SSA form cannot change between its
+// definition and a use.
+//
+// That argues for one thread along its path through the blocks. Three more rules cover the wave,
+// for instructions that have left their region and so may run under another exec.
+#include "check/flow.h"
+#include "check/proof.h"
+#include "check/sources.h"
+
+typedef struct {
+    uint32_t block;
+    SourceId source;
+    uint32_t reader; // a line
+    bool exact;      // only a definition under the original's exec will do
+} Demand;
+
+typedef struct {
+    uint32_t def_turn, demand_turn;
+    Mention last_def;
+    Demand demand; // at the top
+} BlockState;
+
+typedef struct {
+    const Proof *proof;
+    Sources sources;
+    Flow flow;
+    BlockState *blocks;
+    uint32_t turn;
+    uint32_t reg;
+    Lanes lane;
+    LIST(Demand) work; // at the tops of blocks
+} Checker;
+
+static const char *object_to_read(const Checker *checker, uint32_t reader, const char *complaint,
+                                  uint32_t culprit) {
+    const Proof *proof = checker->proof;
+    const Reg *reg = &proof->after.function->regs.items[checker->reg];
+    const char *name = reg->flags & REG_PHYSICAL ? arena_format(proof->arena, "$%s", reg->name)
+                                                 : arena_format(proof->arena, "%%%u", checker->reg);
+    return object_to(proof, reader,
+                     arena_format(proof->arena, "reads word %d of %s, %s%s",
+                                  __builtin_ctzll(checker->lane) / 2, name, complaint,
+                                  culprit == NO_ID ? "" : name_line(proof->arena, &proof->after, culprit)));
+}
+
+static const char *meet(const Checker *checker, Demand demand, Mention def, bool covers_threads) {
+    const Proof *proof = checker->proof;
+    const Instr *instr = proof->after.lines[def.line].instr;
+    if (!(mentioned(&proof->after, def)->lanes & checker->lane))
+        return object_to_read(checker, demand.reader, "which is lost to the undef on ", def.line);
+    if (demand.source != *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
+        return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
+    // Rule 1: every thread whose value is read was active at the definition.
+    if (instr->flags & INSTR_PER_THREAD && has_left_region(proof, def.line) && !covers_threads)
+        return object_to_read(checker, demand.reader,
+                              "which has moved across a write of exec, to ", def.line);
+    return NULL;
+}
+
+static const char *follow_edge(Checker *checker, Demand demand) {
+    const BlockState *state = &checker->blocks[demand.block];
+    if (demand.source == SOURCE_UNDEFINED)
+        return NULL;
+    if (state->def_turn == checker->turn) {
+        const Line *line = &checker->proof->after.lines[state->last_def.line];
+        return meet(checker, demand, state->last_def, !demand.exact && line->in_body);
+    }
+    demand.exact |= checker->proof->after.opaque[demand.block];
+    PUSH(checker->proof->arena, checker->work, demand);
+    return NULL;
+}
+
+static const char *follow_demand(Checker *checker, Demand demand) {
+    BlockState *state = &checker->blocks[demand.block];
+    if (state->demand_turn == checker->turn) {
+        if (state->demand.source != demand.source)
+            return object_to_read(checker, demand.reader, "where another value is expected by ",
+                                  state->demand.reader);
+        if (state->demand.exact || !demand.exact)
+            return NULL;
+    }
+    state->demand_turn = checker->turn;
+    state->demand = demand;
+    const Source *source = &checker->sources.table.items[demand.source];
+    bool merges = source->inputs && source->block == demand.block;
+    if (!demand.block && (merges ? source->from_entry : demand.source) > SOURCE_ENTRY)
+        return object_to_read(checker, demand.reader, "which is not defined on every path", NO_ID);
+    const IdList *from = &checker->proof->after.function->blocks.items[demand.block].predecessors;
+    for (uint32_t i = 0; i < from->count; i++) {
+        Demand above = demand;
+        above.block = from->items[i];
+        above.source = merges ? source->inputs[i] : demand.source;
+        const char *objection = follow_edge(checker, above);
+        if (objection)
+            return objection;
+    }
+    return NULL;
+}
+
+static bool reads_own_thread_only(const Function *function, const Instr *instr, const Operand *use) {
+    if (!is_vector(reg_of(function, use)))
+        return use->flags & OPERAND_THREAD_MASK;
+    return instr->flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) &&
+           !(instr->flags & INSTR_CROSS_THREAD);
+}
+
+// Rule 2: a thread that has left a loop sees the scalars of the wave's later turns, not of its own.
+static bool changes_turn(const Checker *checker, uint32_t line, SourceId id) {
+    const Line *now = &checker->proof->after.lines[line];
+    uint32_t was = checker->proof->before.lines[now->instr->origin].block;
+    if (id == SOURCE_ENTRY || was == now->block)
+        return false;
+    uint32_t made = checker->sources.table.items[id].block;
+    return checker->flow.irreducible ||
+           shared_loop(&checker->flow, made, was) != shared_loop(&checker->flow, made, now->block);
+}
+
+static const char *prove_use(Checker *checker, Mention use, int bit) {
+    const Listing *after = &checker->proof->after;
+    const Line *line = &after->lines[use.line];
+    const Operand *operand = mentioned(after, use);
+    if (line->instr->origin == NO_ID || !(operand->lanes & checker->lane))
+        return NULL;
+    SourceId source = *source_slot(&checker->sources, (Mention){line->instr->origin, use.operand},
+                                   operand->lanes, bit);
+    if (source == SOURCE_UNDEFINED)
+        return NULL;
+    if (operand->flags & OPERAND_UNDEF)
+        return object_to_read(checker, use.line, "but marks it undef", NO_ID);
+    bool vector = is_vector(reg_of(after->function, operand));
+    if (!vector && line->instr->flags & INSTR_PER_THREAD && changes_turn(checker, use.line, source))
+        return object_to_read(checker, use.line,
+                              "across the edge of a loop that threads leave at different times", NO_ID);
+
+    bool own_thread = reads_own_thread_only(after->function, line->instr, operand);
+    // A scalar with a bit for each thread does not keep the bits of the inactive ones.
+    Demand demand = {line->block, source, use.line, !own_thread || !vector || line->behind_opaque};
+    const BlockState *state = &checker->blocks[line->block];
+    if (state->def_turn == checker->turn)
+        return meet(checker, demand, state->last_def,
+                    own_thread && after->lines[state->last_def.line].widenings == line->widenings);
+    PUSH(checker->proof->arena, checker->work, demand);
+    return NULL;
+}
+
+static const char *prove_lane(Checker *checker, int bit) {
+    const Listing *after = &checker->proof->after;
+    const char *objection = NULL;
+    checker->turn++;
+    checker->lane = (Lanes)1 << bit;
+    for (uint32_t i = after->first[checker->reg]; !objection && i < after->first[checker->reg + 1]; i++) {
+        Mention mention = after->mentions[i];
+        const Line *line = &after->lines[mention.line];
+        const Operand *operand = mentioned(after, mention);
+        if (!is_def(operand)) {
+            objection = prove_use(checker, mention, bit);
+        } else if (operand->lanes & checker->lane || ends_lane(line->instr, operand, checker->lane)) {
+            checker->blocks[line->block].def_turn = checker->turn;
+            checker->blocks[line->block].last_def = mention;
+        }
+    }
+    while (!objection && checker->work.count)
+        objection = follow_demand(checker, checker->work.items[--checker->work.count]);
+    return objection;
+}
+
+// Rule 3: a load may fault, so it runs only where its original has run for the same threads.
+static const char *prove_loads(Checker *checker) {
+    const Proof *proof = checker->proof;
+    for (uint32_t line = 0; line < proof->after.count; line++) {
+        const Line *now = &proof->after.lines[line];
+        if (!(now->instr->flags & INSTR_LOAD) || !has_left_region(proof, line))
+            continue;
+        const Line *was = &proof->before.lines[now->instr->origin];
+        bool follows = was->block == now->block ? was->region < now->region
+                                                : always_passes(&checker->flow, was->block, now->block);
+        if (!follows || (now->instr->flags & INSTR_PER_THREAD && !was->in_body))
+            return object_to(proof, line, "loads where the original may not have");
+    }
+    return NULL;
+}
+
+const char *prove_values(const Proof *proof) {
+    const Listing *after = &proof->after;
+    int step = proof->before.splits_words ? 1 : 2;
+    Checker checker = {.proof = proof,
+                       .sources = find_sources(proof->arena, &proof->before, step),
+                       .flow = trace_flow(proof->arena, proof->before.function),
+                       .blocks = NEW(proof->arena, BlockState, after->function->blocks.count)};
+    const char *objection = prove_loads(&checker);
+    for (; !objection && checker.reg < after->function->regs.count; checker.reg++) {
+        bool mentioned = after->first[checker.reg] < after->first[checker.reg + 1];
+        Lanes lanes = mentioned ? after->function->regs.items[checker.reg].lanes : 0;
+        for (int bit = 0; !objection && bit < 64 && lanes >> bit; bit += step)
+            objection = prove_lane(&checker, bit);
+    }
+    return objection;
+}

@@ -1,0 +1,313 @@
+#include "passes/explain.h"
+
+#include "analysis/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PASS "spillway"
+
+enum { MOST_GROUPS = 6, MOST_NAMES = 4, DEFAULT_GROUP_SIZE = 1024 };
+
+// The live values that come from one source line, or without lines from one kind of instruction.
+typedef struct {
+    const SourceLoc *loc;
+    const char *opcode;
+    int words, passing;
+    uint32_t first_reg;
+    const char *names[MOST_NAMES];
+} Group;
+
+typedef struct {
+    const PassContext *context;
+    const Layout *layout;
+    const Figures *figures;
+    RegFile file; // the one that is short
+    uint32_t at;
+    const SourceLoc *loc;
+    LIST(Group) groups;
+    int passing;
+} Peak;
+
+static void explain_floor(const PassContext *context, const Facts *facts) {
+    Remarks *remarks = context->remarks;
+    int size = facts->max_group_size ? (int)facts->max_group_size : DEFAULT_GROUP_SIZE;
+    switch (context->target->floor) {
+    case FLOOR_GROUP:
+        remark_more(remarks, "a group of up to {GroupSize:d} work-items{Default:s} must fit, which "
+                             "takes {MinWaves:d} waves on each SIMD",
+                    size, size == DEFAULT_GROUP_SIZE ? " (HIP's default)" : "",
+                    context->target->min_waves);
+        break;
+    case FLOOR_WAVES:
+        remark_more(remarks, "waves-per-eu asks for at least {MinWaves:d} waves",
+                    context->target->min_waves);
+        break;
+    case FLOOR_NUM_VGPR:
+        remark_more(remarks, "amdgpu-num-vgpr is {NumVGPR:d}", (int)facts->num_vgpr);
+        break;
+    case FLOOR_FILE:
+        remark_more(remarks, "that is all that the register file lets one wave have");
+        break;
+    }
+}
+
+static void explain_ceiling(const PassContext *context, const Facts *facts) {
+    Remarks *remarks = context->remarks;
+    switch (context->target->ceiling) {
+    case CEILING_HARDWARE:
+        remark_more(remarks, "the processor's limit");
+        break;
+    case CEILING_GROUP:
+        remark_more(remarks, "limited by the group size");
+        break;
+    case CEILING_LDS:
+        remark_more(remarks, "limited by {LDSBytes:d} bytes of LDS a group", (int)facts->lds_bytes);
+        break;
+    case CEILING_AUTHOR:
+        remark_more(remarks, "limited by waves-per-eu");
+        break;
+    case CEILING_CALLEE:
+        remark_more(remarks, "limited by a callee that uses {CalleeVGPRs:d} VGPRs",
+                    (int)facts->callee_vgprs);
+        break;
+    }
+}
+
+static void explain_budget(const PassContext *context, const Facts *facts) {
+    const Target *target = context->target;
+    remark(context->remarks, REMARK_ANALYSIS, PASS, "Budget", NULL,
+           "budget: {VGPRs:d} VGPRs and {SGPRs:d} SGPRs before it spills, because ",
+           target->allocatable.regs[FILE_VGPR], target->allocatable.regs[FILE_SGPR]);
+    explain_floor(context, facts);
+    remark_more(context->remarks, "; at most {MaxWaves:d} waves, with {VGPRsAtMaxWaves:d} VGPRs: ",
+                target->max_waves, vgprs_for_waves(target, target->max_waves));
+    explain_ceiling(context, facts);
+    if (facts->dynamic_lds)
+        remark_more(context->remarks, "; dynamic LDS is not counted, and may allow fewer");
+}
+
+// Whether nothing touches the register in the peak's innermost loop, or else in its block.
+static bool only_passes_through(const Peak *peak, uint32_t reg) {
+    const Layout *layout = peak->layout;
+    uint32_t block = block_at(layout, peak->at), rank = layout->cfg->blocks[block].rank;
+    const Loop *loop = loop_of(layout->cfg, block);
+    uint32_t begin = layout->starts[loop->depth ? loop->first : rank];
+    uint32_t end = layout->starts[(loop->depth ? loop->last : rank) + 1];
+    return access_from(layout->uses[reg], begin) == access_from(layout->uses[reg], end) &&
+           access_from(layout->defs[reg], begin) == access_from(layout->defs[reg], end);
+}
+
+static bool is_same_origin(const Group *a, const Group *b) {
+    if (!a->loc || !b->loc)
+        return a->loc == b->loc && !strcmp(a->opcode, b->opcode);
+    return a->loc->line == b->loc->line &&
+           !strcmp(a->loc->file ? a->loc->file : "", b->loc->file ? b->loc->file : "");
+}
+
+static void add_name(Group *group, const char *name) {
+    for (int i = 0; name && i < MOST_NAMES; i++) {
+        if (!group->names[i])
+            group->names[i] = name;
+        if (!strcmp(group->names[i], name))
+            return;
+    }
+}
+
+static void add_value(Peak *peak, uint32_t reg, int words) {
+    const Layout *layout = peak->layout;
+    Accesses defs = layout->defs[reg];
+    Group value = {.opcode = "an argument", .first_reg = reg};
+    if (defs.begin < defs.end) {
+        // The last definition, unless that one only moves or merges the value.
+        const Access *def = access_from(defs, peak->at + 1);
+        def -= def > defs.begin;
+        if (layout->positions[def->at].instr->flags & INSTR_COPY)
+            def = defs.begin;
+        value.loc = source_of_value(layout, def);
+        value.opcode = layout->positions[def->at].instr->name;
+    }
+    Group *group = NULL;
+    foreach_item (other, peak->groups)
+        group = !group && is_same_origin(other, &value) ? other : group;
+    if (!group) {
+        PUSH(peak->context->scratch, peak->groups, value);
+        group = &peak->groups.items[peak->groups.count - 1];
+    }
+    int passing = only_passes_through(peak, reg) ? words : 0;
+    group->words += words;
+    group->passing += passing;
+    peak->passing += passing;
+    if (!(layout->function->regs.items[reg].flags & REG_PHYSICAL))
+        add_name(group, layout->function->regs.items[reg].name);
+}
+
+static int compare_groups(const void *left, const void *right) {
+    const Group *a = left, *b = right;
+    if (a->words != b->words)
+        return b->words - a->words;
+    return a->first_reg < b->first_reg ? -1 : a->first_reg > b->first_reg;
+}
+
+static void gather_values(Peak *peak) {
+    Arena *scratch = peak->context->scratch;
+    const Layout *layout = peak->layout;
+    const Function *function = layout->function;
+    uint32_t block = block_at(layout, peak->at);
+    LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
+    live_walk_enter(&walk, block);
+    for (uint32_t at = layout->starts[layout->cfg->blocks[block].rank + 1] - 1; at > peak->at + 1;)
+        live_walk_step(&walk, layout->positions[--at].instr);
+    // The peak is either behind its instruction or ahead of it.
+    const Position *position = &layout->positions[peak->at];
+    if (position->instr && walk.pressure.regs[peak->file] < position->pressure.regs[peak->file])
+        live_walk_step(&walk, position->instr);
+    for (uint32_t reg = 0; reg < function->regs.count; reg++) {
+        if (walk.lanes[reg] && function->regs.items[reg].file == peak->file)
+            add_value(peak, reg, count_words(walk.lanes[reg]));
+    }
+    if (peak->groups.count)
+        qsort(peak->groups.items, peak->groups.count, sizeof(Group), compare_groups);
+}
+
+// The nearest source line at or behind `at`, or else ahead of it.
+static const SourceLoc *line_near(const Layout *layout, uint32_t at) {
+    for (uint32_t step = 0; step < layout->count; step++) {
+        uint32_t place = at + step < layout->count ? at + step : layout->count - 1 - step;
+        const Instr *instr = layout->positions[place].instr;
+        if (instr && instr->loc && instr->loc->line)
+            return instr->loc;
+    }
+    return NULL;
+}
+
+static void explain_peak(const Peak *peak) {
+    Remarks *remarks = peak->context->remarks;
+    const Layout *layout = peak->layout;
+    const Loop *loop = loop_of(layout->cfg, block_at(layout, peak->at));
+    remark(remarks, REMARK_ANALYSIS, PASS, "Peak", peak->loc, "peak: {Live:d} {File:s}s are live",
+           layout->positions[peak->at].pressure.regs[peak->file], file_name(peak->file));
+    if (peak->loc)
+        remark_more(remarks, " at line {Line:d}", (int)peak->loc->line);
+    else
+        remark_more(remarks, " in block {Block:d}", (int)block_at(layout, peak->at));
+    if (loop->depth)
+        remark_more(remarks, ", in a loop of depth {Depth:d}", (int)loop->depth);
+    // A loop's last branch carries the line of its `for` or `while`.
+    const Instr *latch = loop->depth ? layout->positions[loop_end(layout, loop) - 1].instr : NULL;
+    if (latch && latch->loc && latch->loc->line)
+        remark_more(remarks, " (line {LoopLine:d})", (int)latch->loc->line);
+    if (peak->passing)
+        remark_more(remarks, "; {Passing:d} of them only pass through", peak->passing);
+    if (!peak->loc)
+        remark_more(remarks, "; compile with -g or -gline-tables-only to see source lines");
+}
+
+static void explain_group(const Peak *peak, const Group *group) {
+    Remarks *remarks = peak->context->remarks;
+    remark(remarks, REMARK_ANALYSIS, PASS, "LiveValues", group->loc,
+           "live at the peak: {Registers:d} {File:s}(s) ", group->words, file_name(peak->file));
+    if (group->loc)
+        remark_more(remarks, "for line {Line:d}", (int)group->loc->line);
+    else
+        remark_more(remarks, "from {Instruction:s}", group->opcode);
+    for (int i = 0; i < MOST_NAMES && group->names[i]; i++)
+        remark_more(remarks, i ? ", {Variable:s}" : " ({Variable:s}", group->names[i]);
+    if (group->names[0])
+        remark_more(remarks, ")");
+    if (group->passing)
+        remark_more(remarks, ", of which {Passing:d} only pass through", group->passing);
+}
+
+static const Group *most_passing(const Peak *peak) {
+    const Group *most = peak->groups.items;
+    foreach_item (group, peak->groups)
+        most = group->passing > most->passing ? group : most;
+    return most;
+}
+
+static void advise_on_values(const Peak *peak, int missing) {
+    Remarks *remarks = peak->context->remarks;
+    if (!peak->groups.count)
+        return;
+    bool passing = 2 * peak->passing >= missing && peak->passing;
+    const Group *group = passing ? most_passing(peak) : peak->groups.items;
+    if (passing && !has_pass(peak->context->options->passes, PASS_SINK))
+        remark_more(remarks, "; let Spillway's sink pass run, or compute the values");
+    else
+        remark_more(remarks, passing ? "; compute or load the values" : "; hold fewer of the values");
+    if (group->loc)
+        remark_more(remarks, " for line {Line:d}", (int)group->loc->line);
+    else
+        remark_more(remarks, " from {Instruction:s}", group->opcode);
+    remark_more(remarks, passing ? " after the peak, not ahead of it"
+                                 : " at a time, with a smaller tile or less unrolling");
+}
+
+static void advise_on_spills(const Peak *peak) {
+    const Target *target = peak->context->target;
+    Remarks *remarks = peak->context->remarks;
+    int live = peak->layout->positions[peak->at].pressure.regs[peak->file];
+    int missing = MAX(1, live - target->allocatable.regs[peak->file]);
+    remark(remarks, REMARK_ANALYSIS, PASS, "WayOut", peak->loc,
+           "way out: at least {Missing:d} {File:s}(s) too many to stop spilling", missing,
+           file_name(peak->file));
+    bool floor_helps = peak->file != FILE_SGPR && peak->passing < missing;
+    if (floor_helps && target->floor == FLOOR_GROUP)
+        remark_more(remarks, "; if the kernel is launched with smaller groups, say so with "
+                             "__launch_bounds__ or reqd_work_group_size");
+    else if (floor_helps && target->floor != FLOOR_FILE)
+        remark_more(remarks, target->floor == FLOOR_WAVES ? "; lower waves-per-eu"
+                                                          : "; raise amdgpu-num-vgpr");
+    else
+        advise_on_values(peak, missing);
+}
+
+static Pressure used_regs(const Figures *figures) {
+    const int *regs = figures->regs;
+    return (Pressure){{regs[FILE_SGPR], regs[FILE_VGPR], regs[FILE_AGPR]}};
+}
+
+static void advise_on_waves(const Peak *peak) {
+    const Target *target = peak->context->target;
+    Pressure used = used_regs(peak->figures);
+    int waves = peak->figures->waves + 1;
+    int missing = peak->file == FILE_SGPR
+                      ? used.regs[FILE_SGPR] - sgprs_for_waves(target, waves)
+                      : vector_footprint(target, used) - vgprs_for_waves(target, waves);
+    if (peak->file != FILE_SGPR)
+        waves = MAX(waves, occupancy(target, (Pressure){{0, vgprs_for_waves(target, waves), 0}}));
+    remark(peak->context->remarks, REMARK_ANALYSIS, PASS, "WayOut", peak->loc,
+           "way out: {Missing:d} {File:s}(s) too many for {NextWaves:d} waves", MAX(missing, 1),
+           file_name(peak->file), waves);
+    advise_on_values(peak, missing);
+}
+
+static RegFile short_file(const Target *target, const Figures *figures) {
+    Pressure vectors = used_regs(figures);
+    vectors.regs[FILE_SGPR] = 0;
+    bool scalars_limit = figures->sgpr_spills || occupancy(target, vectors) > figures->waves;
+    return scalars_limit && !figures->vgpr_spills ? FILE_SGPR : FILE_VGPR;
+}
+
+void explain_pressure(const PassContext *context, const Function *function, const Figures *figures) {
+    if (is_host(context->target))
+        return;
+    explain_budget(context, &function->facts);
+    ArenaMark mark = arena_mark(context->scratch);
+    Peak peak = {.context = context,
+                 .layout = lay_out(context->scratch, function, context->cfg),
+                 .figures = figures,
+                 .file = short_file(context->target, figures)};
+    peak.at = peak_position(peak.layout, peak.file);
+    peak.loc = line_near(peak.layout, peak.at);
+    gather_values(&peak);
+    explain_peak(&peak);
+    bool spills = figures->vgpr_spills || figures->sgpr_spills;
+    if (spills || figures->waves < context->target->max_waves) {
+        for (uint32_t i = 0; i < MIN(peak.groups.count, MOST_GROUPS); i++)
+            explain_group(&peak, &peak.groups.items[i]);
+        (spills ? advise_on_spills : advise_on_waves)(&peak);
+    }
+    arena_release(context->scratch, mark);
+}

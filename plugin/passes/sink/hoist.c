@@ -1,0 +1,184 @@
+// The reverse move: an instruction that ends more registers than it starts goes up to its operands.
+// Within a region the scheduler does this, so only moves across walls and blocks are made here.
+#include "passes/sink/recipe.h"
+
+enum { MOST_DOMINATORS = 32, MOST_CONSTANTS = 4, LONGEST_SEARCH = 64 };
+
+typedef struct {
+    Round *round;
+    uint32_t *sites;   // by position: where its instruction goes; 0 if it stays
+    uint32_t *regions; // by position: the first position of its region
+} Hoister;
+
+typedef struct {
+    uint32_t at;
+    uint32_t earliest; // site
+    int ended[FILE_COUNT + 1];
+    uint32_t constants[MOST_CONSTANTS], constant_count; // positions of sources that come along
+} Move;
+
+// The first site behind every access of the lanes ahead of `at`, each taken where it is going.
+static uint32_t site_behind(const Hoister *hoister, Accesses accesses, Lanes lanes, uint32_t at) {
+    uint32_t site = 0;
+    const Access *from = access_from(accesses, at);
+    for (const Access *access = from; access > accesses.begin && access[-1].at >= site;) {
+        access--;
+        if (from - access > LONGEST_SEARCH)
+            return access->at + 1;
+        if (access->operand->effective & lanes)
+            site = MAX(site, hoister->sites[access->at] ? hoister->sites[access->at] : access->at + 1);
+    }
+    return site;
+}
+
+static const Access *access_of(Accesses accesses, const Operand *operand, uint32_t at) {
+    const Access *access = access_from(accesses, at);
+    while (access->operand != operand)
+        access++;
+    return access;
+}
+
+static bool can_hoist_result(Hoister *hoister, const Operand *def, uint32_t at) {
+    Round *round = hoister->round;
+    if (reg_of(round->function, def)->flags & REG_PHYSICAL ||
+        round_merged_lanes(round, def->reg) & def->effective)
+        return false;
+    if (!(round->layout->positions[at].instr->flags & INSTR_PER_THREAD))
+        return true;
+    Accesses uses = round->layout->uses[def->reg];
+    bool vector = is_vector(reg_of(round->function, def));
+    const Access *first = access_from(uses, at + 1);
+    for (const Access *use = first; use < uses.end; use++) {
+        if (!vector || !reads_own_thread(round, use->operand, use->at, at))
+            return false;
+    }
+    return true;
+}
+
+// The position of the one instruction that defines the register from nothing, or NO_ID.
+static uint32_t constant_source(Hoister *hoister, const Operand *use, uint32_t at) {
+    const Layout *layout = hoister->round->layout;
+    Accesses defs = layout->defs[use->reg];
+    if (defs.end - defs.begin != 1 || defs.begin->at > at || hoister->sites[defs.begin->at])
+        return NO_ID;
+    uint32_t def = defs.begin->at;
+    bool simple = layout->positions[def].instr->operand_count == 1 &&
+                  block_at(layout, def) == block_at(layout, at);
+    return simple && !refusal_to_repeat(hoister->round, def) &&
+                   can_hoist_result(hoister, defs.begin->operand, def)
+               ? def
+               : NO_ID;
+}
+
+static bool weigh_source(Hoister *hoister, Move *move, const Operand *use) {
+    const Layout *layout = hoister->round->layout;
+    const Reg *reg = reg_of(layout->function, use);
+    if ((reg->flags & (REG_PHYSICAL | REG_RESERVED)) == REG_PHYSICAL)
+        return false;
+    const Access *access = access_of(layout->uses[use->reg], use, move->at);
+    bool repeated = access > layout->uses[use->reg].begin && access[-1].at == move->at &&
+                    access[-1].last == access->last;
+    uint32_t constant = constant_source(hoister, use, move->at);
+    if (constant != NO_ID && move->constant_count < MOST_CONSTANTS) {
+        move->constants[move->constant_count++] = constant;
+        move->ended[reg->file] -= repeated ? 0 : count_words(use->effective & ~access->last);
+        return true;
+    }
+    const Access *def = access_from(layout->defs[use->reg], move->at);
+    // Inline asm may start a load that other asm waits for, unknown to the compiler.
+    if (def > layout->defs[use->reg].begin && layout->positions[def[-1].at].instr->flags & INSTR_ASM)
+        return false;
+    uint32_t site = site_behind(hoister, layout->defs[use->reg], use->effective, move->at);
+    if (access->last && !repeated && is_vector(reg)) {
+        move->ended[reg->file] += count_words(access->last);
+        site = MAX(site, site_behind(hoister, layout->uses[use->reg], access->last, move->at));
+    }
+    move->earliest = MAX(move->earliest, site);
+    return true;
+}
+
+static bool weigh_move(Hoister *hoister, Move *move) {
+    const Layout *layout = hoister->round->layout;
+    const Instr *instr = layout->positions[move->at].instr;
+    foreach_use (use, instr) {
+        if (use->effective && !weigh_source(hoister, move, use))
+            return false;
+    }
+    if (move->earliest >= hoister->regions[move->at])
+        return false;
+    foreach_def (def, instr) {
+        const Access *access = access_of(layout->defs[def->reg], def, move->at);
+        move->ended[reg_of(layout->function, def)->file] -= count_words(def->effective & ~access->last);
+        uint32_t defs = site_behind(hoister, layout->defs[def->reg], def->effective, move->at);
+        uint32_t uses = site_behind(hoister, layout->uses[def->reg], def->effective, move->at);
+        move->earliest = MAX(move->earliest, MAX(defs, uses));
+        if (move->ended[FILE_VGPR] < 0 || !can_hoist_result(hoister, def, move->at))
+            return false;
+    }
+    return true;
+}
+
+// The highest site from `earliest` on that every path to the instruction passes as often as it.
+static uint32_t highest_site(const Layout *layout, const Move *move) {
+    const Cfg *cfg = layout->cfg;
+    uint32_t home = block_at(layout, move->at), site = move->at, block = home;
+    if (move->at < layout->bodies[home].first)
+        return site;
+    for (int tried = 0; block != NO_ID && tried < MOST_DOMINATORS; tried++) {
+        const Body *body = &layout->bodies[block];
+        if (body->last < move->earliest || !loop_contains(cfg, loop_of(cfg, home), block))
+            break;
+        if (body->open && loop_of(cfg, block) == loop_of(cfg, home))
+            site = MAX(move->earliest, body->first);
+        block = layout->opaque_exec ? NO_ID : cfg->blocks[block].idom;
+    }
+    return site;
+}
+
+static void relocate(Hoister *hoister, uint32_t at, uint32_t site) {
+    if (hoister->sites[at] || at < site)
+        return;
+    hoister->sites[at] = site;
+    hoister->round->removed[at] = true;
+    const Instr *instr = hoister->round->layout->positions[at].instr;
+    round_insert(hoister->round, site, instr_copy(hoister->round->function, instr));
+}
+
+static void try_hoist(Hoister *hoister, uint32_t at) {
+    Round *round = hoister->round;
+    const Instr *instr = round->layout->positions[at].instr;
+    Move move = {.at = at, .earliest = 1};
+    if (!instr || instr->flags & INSTR_LOAD || refusal_to_repeat(round, at) ||
+        !weigh_move(hoister, &move))
+        return;
+    // A move that frees nothing is still made: it may be the first link of a chain.
+    int freed = move.ended[FILE_VGPR];
+    uint32_t site = highest_site(round->layout, &move);
+    bool vector_result = false;
+    foreach_def (def, instr)
+        vector_result |= is_vector(reg_of(round->function, def));
+    if (!vector_result || site >= hoister->regions[at] || !overflows(round, FILE_VGPR, site, at))
+        return;
+    for (uint32_t i = 0; i < move.constant_count; i++)
+        relocate(hoister, move.constants[i], site);
+    relocate(hoister, at, site);
+    range_add(&round->excess[FILE_VGPR], site, at, -freed);
+    double cost = instr_cost(round->context->target, instr) *
+                  MAX(frequency_at(round, site) - frequency_at(round, at), 0.0);
+    remark(round->remarks, REMARK_PASSED, SINK_PASS, "Hoisted", instr->loc,
+           "brought {Instruction:s} up to its operands: stage {Stage:d}, frees {Freed:d} "
+           "{File:s}(s), costs {Cost:f} issue slots",
+           instr->name, 2, freed, file_name(FILE_VGPR), cost);
+}
+
+void hoist_consumers(Round *round) {
+    const Layout *layout = round->layout;
+    Hoister hoister = {round, NEW(round->arena, uint32_t, layout->count),
+                       NEW(round->arena, uint32_t, layout->count)};
+    for (uint32_t at = 1; at < layout->count; at++) {
+        const Instr *previous = layout->positions[at - 1].instr;
+        hoister.regions[at] = !previous || previous->flags & INSTR_WALL ? at : hoister.regions[at - 1];
+        if (round->area[FILE_VGPR][at])
+            try_hoist(&hoister, at);
+    }
+}

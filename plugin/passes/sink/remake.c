@@ -1,0 +1,295 @@
+// Chooses the values to make again: the cheapest first, for as long as there is an overflow.
+#include "passes/sink/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A move that costs nothing still ranks behind one that also costs nothing and frees more.
+#define LEAST_COST 0.05
+#define LEAST_GAIN 0.3
+#define CHEAP_SLOTS 2.0
+// Prices within this factor of each other count as alike, and the earlier stage then goes first.
+#define PRICE_CLASS 4.0
+
+typedef enum { STAGE_COPIES = 1, STAGE_CHEAP, STAGE_ALL } Stage;
+
+typedef struct {
+    const Access *def;
+    uint32_t depth;
+    Stage stage;
+    int price_class;
+    double price; // cost for each register freed across the whole overflow
+} Candidate;
+
+typedef struct {
+    Round *round;
+    Plan plan; // the one being looked at
+    LIST(Candidate) candidates;
+    LIST(Recipe) accepted;
+    bool *taken; // by position of the definition
+} Chooser;
+
+static Stage stage_of(const Round *round, const Plan *plan) {
+    Stage stage = STAGE_COPIES;
+    foreach_item (recipe, plan->recipes) {
+        for (uint32_t i = 0; i < recipe->step_count; i++) {
+            if (round->layout->positions[recipe->steps[i]].instr->flags & INSTR_COPY)
+                continue;
+            stage = MAX(stage, recipe->cost <= CHEAP_SLOTS * plan->words ? STAGE_CHEAP : STAGE_ALL);
+        }
+    }
+    return stage;
+}
+
+static bool crosses_overflow(const Round *round, uint32_t reg, const Access *def) {
+    const Reg *info = &round->function->regs.items[reg];
+    if (info->flags & REG_PHYSICAL || info->file == FILE_NONE ||
+        def->last == def->operand->effective)
+        return false;
+    const int64_t *area = round->area[info->file];
+    return round->regs[reg].end > def->at && area[round->regs[reg].end] > area[def->at + 1];
+}
+
+static Refusal try_plan(Chooser *chooser, const Access *def, uint32_t depth) {
+    Plan *plan = &chooser->plan;
+    plan->def = def;
+    plan->depth = depth;
+    Refusal refusal = make_plan(chooser->round, plan);
+    return !refusal && plan->recipes.count && plan->gain < LEAST_GAIN ? REFUSED_NO_GAIN : refusal;
+}
+
+static bool is_viable(Chooser *chooser, const Access *def, uint32_t depth) {
+    return !try_plan(chooser, def, depth) && chooser->plan.recipes.count && chooser->plan.area;
+}
+
+// A deeper level is worth a candidate only if it clears more of the overflow.
+static void add_candidates(Chooser *chooser, const Access *def, uint32_t deepest, float *demand) {
+    const Round *round = chooser->round;
+    int64_t area = 0;
+    for (uint32_t depth = 0; depth <= deepest; depth++) {
+        if (!is_viable(chooser, def, depth) || chooser->plan.area <= area)
+            continue;
+        const Recipe *recipe = &chooser->plan.recipes.items[0];
+        for (uint32_t i = 0; !area && i < recipe->kept_count; i++)
+            demand[recipe->kept[i].reg]++;
+        area = chooser->plan.area;
+        PUSH(round->arena, chooser->candidates, (Candidate){.def = def, .depth = depth});
+    }
+}
+
+// Keeping a source alive pays only if several values share it. At first each of its readers is
+// taken to be such a value; the plans that result say how many really are.
+static void find_candidates(Chooser *chooser) {
+    Round *round = chooser->round;
+    const Layout *layout = round->layout;
+    uint32_t regs = round->function->regs.count;
+    float *demand = NEW(round->arena, float, regs);
+    for (uint32_t reg = 0; reg < regs; reg++) {
+        uint32_t deepest = NO_ID;
+        for (const Access *def = layout->defs[reg].begin; def < layout->defs[reg].end; def++) {
+            if (!crosses_overflow(round, reg, def) || refusal_to_repeat(round, def->at))
+                continue;
+            deepest = deepest == NO_ID ? deepest_use(layout, reg) : deepest;
+            add_candidates(chooser, def, deepest, demand);
+        }
+    }
+    for (uint32_t reg = 0; reg < regs; reg++)
+        round->regs[reg].sharers = MAX(demand[reg], 1);
+}
+
+static int compare_candidates(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    if (a->price_class != b->price_class)
+        return a->price_class - b->price_class;
+    if (a->stage != b->stage)
+        return (int)a->stage - (int)b->stage;
+    if (a->price != b->price)
+        return a->price < b->price ? -1 : 1;
+    if (a->def != b->def) // the last instruction first, so that chains follow
+        return a->def->at > b->def->at || (a->def->at == b->def->at && a->def < b->def) ? -1 : 1;
+    return (int)a->depth - (int)b->depth;
+}
+
+static void rank_candidates(Chooser *chooser) {
+    const Round *round = chooser->round;
+    const Plan *plan = &chooser->plan;
+    uint32_t kept = 0;
+    foreach_item (candidate, chooser->candidates) {
+        if (!is_viable(chooser, candidate->def, candidate->depth))
+            continue;
+        double share = (double)plan->area / (double)round->area[plan->file][round->layout->count];
+        candidate->price = MAX(plan->cost, LEAST_COST) / (plan->gain * share);
+        candidate->price_class = ilogb(candidate->price) / ilogb(PRICE_CLASS);
+        candidate->stage = stage_of(round, plan);
+        chooser->candidates.items[kept++] = *candidate;
+    }
+    chooser->candidates.count = kept;
+    if (kept)
+        qsort(chooser->candidates.items, kept, sizeof(Candidate), compare_candidates);
+}
+
+static void keep_sources(Round *round, const Recipe *recipe) {
+    for (uint32_t i = 0; i < recipe->kept_count; i++) {
+        uint32_t reg = recipe->kept[i].reg;
+        RegState *state = &round->regs[reg];
+        RegFile file = round->function->regs.items[reg].file;
+        uint32_t end = live_until(round->layout, recipe->steps[0], recipe->site);
+        if (file != FILE_NONE)
+            range_add(&round->excess[file], state->end, end, count_words(recipe->kept[i].lanes));
+        state->end = MAX(state->end, end);
+    }
+    for (uint32_t i = 0; i < recipe->step_count; i++) {
+        foreach_use (use, round->layout->positions[recipe->steps[i]].instr)
+            round->regs[use->reg].kept |= use->reg != recipe->reg;
+    }
+}
+
+static void accept_plan(Chooser *chooser, Stage stage) {
+    Round *round = chooser->round;
+    const Plan *plan = &chooser->plan;
+    const Instr *instr = round->layout->positions[plan->def->at].instr;
+    chooser->taken[plan->def->at] = true;
+    round->regs[plan->def->operand->reg].local |= plan->local;
+    foreach_item (hole, plan->holes)
+        range_add(&round->excess[plan->file], hole->begin, hole->end, -plan->words);
+    foreach_item (recipe, plan->recipes) {
+        keep_sources(round, recipe);
+        PUSH(round->arena, chooser->accepted, *recipe);
+    }
+    const Recipe *first = &plan->recipes.items[0];
+    remark(round->remarks, REMARK_PASSED, SINK_PASS, "Sunk",
+ source_of_value(round->layout, plan->def),
+           "made {Instruction:s} again at {Places:d} place(s), loop depth {Depth:d}, with a chain "
+           "of {Chain:d}: stage {Stage:d}, frees {Freed:d} {File:s}(s), costs {Cost:f} issue slots",
+           instr->name, (int)plan->recipes.count,
+           (int)loop_of(round->layout->cfg, block_at(round->layout, first->site))->depth,
+           (int)first->step_count, (int)stage, plan->words, file_name(plan->file),
+           MAX(plan->cost, 0.0));
+}
+
+static int compare_recipes(const void *left, const void *right) {
+    const Recipe *a = left, *b = right;
+    if (a->site != b->site)
+        return a->site < b->site ? -1 : 1;
+    if (a->steps[0] != b->steps[0])
+        return a->steps[0] < b->steps[0] ? -1 : 1;
+    return a->reg < b->reg ? -1 : a->reg > b->reg;
+}
+
+// At each site, values come in their original order, so that one can feed the next. The parts of
+// one register are made together.
+static void cook_accepted(Chooser *chooser) {
+    Recipe *recipes = chooser->accepted.items;
+    uint32_t count = chooser->accepted.count;
+    if (count)
+        qsort(recipes, count, sizeof(Recipe), compare_recipes);
+    enum { PART_SEARCH = 64 };
+    for (uint32_t first = 0, end; first < count; first = end) {
+        end = first + 1;
+        for (uint32_t i = end; i < MIN(count, first + PART_SEARCH); i++) {
+            if (recipes[i].site != recipes[first].site)
+                break;
+            if (recipes[i].reg != recipes[first].reg)
+                continue;
+            Recipe part = recipes[i];
+            for (uint32_t at = i; at > end; at--)
+                recipes[at] = recipes[at - 1];
+            recipes[end++] = part;
+        }
+        cook_recipes(chooser->round, recipes + first, end - first);
+    }
+}
+
+void remake_values(Round *round, SinkState *state) {
+    Chooser chooser = {.round = round, .taken = NEW(round->arena, bool, round->layout->count)};
+    find_candidates(&chooser);
+    rank_candidates(&chooser);
+    foreach_item (candidate, chooser.candidates) {
+        // Planned again, because earlier moves may have cleared some of its overflow.
+        if (chooser.taken[candidate->def->at] ||
+            !is_viable(&chooser, candidate->def, candidate->depth) ||
+            (chooser.plan.local && round->regs[candidate->def->operand->reg].kept))
+            continue;
+        bool copy = round->layout->positions[candidate->def->at].instr->flags & INSTR_COPY;
+        Stage stage = stage_of(round, &chooser.plan);
+        if (copy && stage == STAGE_COPIES) {
+            if (!state->copies_left)
+                continue;
+            state->copies_left--;
+        }
+        accept_plan(&chooser, stage);
+    }
+    cook_accepted(&chooser);
+}
+
+static const char *const refusal_names[REFUSAL_COUNT][2] = {
+    [REFUSED_MEMORY] = {"MemoryMayChange", "loaded from memory that may change"},
+    [REFUSED_EFFECTS] = {"NotRepeatable", "made by an instruction that cannot be repeated"},
+    [REFUSED_THREADS] = {"DependsOnExec", "made or read in a way that depends on exec"},
+    [REFUSED_PHI] = {"MergesWithOthers", "merged with other values at a join or around a loop"},
+    [REFUSED_OVERWRITTEN] = {"SourceGone", "made from a source that is gone by then"},
+    [REFUSED_FLAGS] = {"FlagsLive", "made in a way that overwrites scc or vcc while it is live"},
+    [REFUSED_DIVERGENT_LOOP] = {"LeavesLoop", "made from a scalar that changes in a loop which "
+                                              "threads may leave at different times"},
+    [REFUSED_PROLOGUE] = {"NoPlace", "read ahead of the instruction that restores exec"},
+    [REFUSED_HAND_SCHEDULED] = {"HandScheduled", "made or read in a block scheduled by hand"},
+    [REFUSED_NO_GAIN] = {"NoGain", "made from sources that would hold as many registers"},
+    [REFUSED_COPY_LIMIT] = {"CopyLimit", "copies beyond -spillway-sink-copy-limit"},
+};
+
+static Refusal refusal_for(Chooser *chooser, const SinkState *state, const Access *def) {
+    Round *round = chooser->round;
+    if (round_merged_lanes(round, def->operand->reg) & def->operand->effective)
+        return REFUSED_PHI;
+    Refusal refusal = refusal_to_repeat(round, def->at);
+    if (!refusal)
+        refusal = try_plan(chooser, def, NO_ID);
+    if (refusal || !chooser->plan.recipes.count)
+        return refusal;
+    return !state->copies_left && stage_of(round, &chooser->plan) == STAGE_COPIES
+               ? REFUSED_COPY_LIMIT
+               : REFUSED_NO_GAIN;
+}
+
+static void remark_on_peak(Chooser *chooser, const SinkState *state, RegFile file) {
+    const Round *round = chooser->round;
+    const Layout *layout = round->layout;
+    uint32_t peak = peak_position(layout, file);
+    struct {
+        int words;
+        const Access *example;
+    } totals[REFUSAL_COUNT] = {0};
+    for (uint32_t reg = 0; reg < round->function->regs.count; reg++) {
+        const Reg *info = &round->function->regs.items[reg];
+        if (info->file != file || info->flags & REG_PHYSICAL || round->regs[reg].end <= peak)
+            continue;
+        Lanes rest = info->lanes;
+        for (const Access *def = access_from(layout->defs[reg], peak);
+             rest && def > layout->defs[reg].begin;) {
+            def--;
+            Lanes lanes = def->operand->effective & ~def->last & rest;
+            rest &= ~def->operand->effective;
+            Refusal refusal = lanes ? refusal_for(chooser, state, def) : REFUSED_NOTHING;
+            totals[refusal].words += count_words(lanes);
+            if (!totals[refusal].example || !source_of_value(layout, totals[refusal].example))
+                totals[refusal].example = def;
+        }
+    }
+    for (Refusal refusal = REFUSED_NOTHING + 1; refusal < REFUSAL_COUNT; refusal++) {
+        if (totals[refusal].words)
+            remark(state->refusals, REMARK_MISSED, SINK_PASS, refusal_names[refusal][0],
+                   source_of_value(layout, totals[refusal].example),
+                   "left {Registers:d} {File:s}(s) live across the peak, such as the result of "
+                   "{Instruction:s}: {Reason:s}",
+                   totals[refusal].words, file_name(file), layout->positions[totals[refusal].example->at].instr->name,
+                   refusal_names[refusal][1]);
+    }
+}
+
+void remark_on_refusals(Round *round, const SinkState *state) {
+    Chooser chooser = {.round = round};
+    foreach_file (file) {
+        if (round->area[file][round->layout->count])
+            remark_on_peak(&chooser, state, file);
+    }
+}

@@ -1,0 +1,88 @@
+// One round of sink: a view of the function, the pressure that the moves so far will leave, and
+// the edits that carry them out when the round ends.
+#ifndef SPILLWAY_PASSES_SINK_ROUND_H
+#define SPILLWAY_PASSES_SINK_ROUND_H
+
+#include "analysis/layout.h"
+#include "analysis/range_max.h"
+#include "passes/sink.h"
+
+#define SINK_PASS "spillway-sink"
+
+typedef enum {
+    REFUSED_NOTHING,
+    REFUSED_MEMORY,
+    REFUSED_EFFECTS,
+    REFUSED_THREADS,
+    REFUSED_PHI,
+    REFUSED_OVERWRITTEN,
+    REFUSED_FLAGS,
+    REFUSED_DIVERGENT_LOOP,
+    REFUSED_PROLOGUE,
+    REFUSED_HAND_SCHEDULED,
+    REFUSED_NO_GAIN,
+    REFUSED_COPY_LIMIT,
+    REFUSAL_COUNT
+} Refusal;
+
+typedef struct {
+    Lanes merged;    // see merged_lanes
+    uint32_t end;    // the last position at which it is live, with the moves so far
+    float sharers;   // how many values would keep it alive if they were made again
+    bool has_merged; // `merged` is known
+    bool local;      // a clone defines it that must not be read in another block
+    bool kept;       // a move of this round reads it at a new place
+} RegState;
+
+typedef struct {
+    uint32_t site, order; // it goes ahead of `site`; the lower `order` first
+    Instr *instr;
+} Insertion;
+
+typedef struct {
+    const PassContext *context;
+    Arena *arena; // until the round ends
+    Function *function;
+    const Layout *layout;
+    Pressure budget;
+    RangeMax excess[FILE_COUNT]; // pressure less the budget
+    int64_t *area[FILE_COUNT];   // sums of the excess up to each position, as the round began
+    RegState *regs;
+    LIST(Insertion) insertions;
+    bool *removed; // by position
+    Remarks *remarks;
+} Round;
+
+Round round_begin(const PassContext *context, Function *function, Pressure budget);
+// The excess summed over all positions as the round began. 0 if the function fits.
+int64_t round_excess(const Round *round);
+void round_insert(Round *round, uint32_t site, Instr *instr);
+// Carries out the edits, and deletes what they leave unread.
+void round_commit(Round *round);
+
+Lanes round_merged_lanes(Round *round, uint32_t reg);
+// Whether a use sees nothing of the result made at `def_at` but what the active threads got.
+bool reads_own_thread(const Round *round, const Operand *use, uint32_t at, uint32_t def_at);
+// In issue slots, with a share of the wait for a load.
+double instr_cost(const Target *target, const Instr *instr);
+
+static inline bool overflows(const Round *round, RegFile file, uint32_t begin, uint32_t end) {
+    // The sums rule out most ranges without a look at the tree.
+    return begin < end && round->area[file][end] > round->area[file][begin] &&
+           range_max(&round->excess[file], begin, end) > 0;
+}
+
+static inline double frequency_at(const Round *round, uint32_t at) {
+    return round->function->blocks.items[block_at(round->layout, at)].frequency;
+}
+
+// The moves. Each adds edits to the round.
+void hoist_consumers(Round *round);
+void remake_values(Round *round, SinkState *state);
+// Changes nothing, and says why the values that cross an overflow are not made again.
+void remark_on_refusals(Round *round, const SinkState *state);
+
+// Clones write the register of their original. This gives each its own.
+void separate_clones(const PassContext *context, Function *function);
+
+#endif

@@ -1,0 +1,100 @@
+// Each round chooses moves by an estimate, and the next measures what they did. A round that did
+// not lower the excess is taken back.
+#include "passes/sink/round.h"
+
+enum { MOST_ROUNDS = 12 };
+
+// Rounds stop when one gains less than this share of the excess that it leaves.
+#define LEAST_PROGRESS 0.03
+
+typedef struct {
+    const PassContext *context;
+    Function *function;
+    Pressure budget;
+    SinkState *state;
+    ArenaMark mark; // of the scratch arena, ahead of the round
+    Round round;
+} Sinker;
+
+static void restart_round(Sinker *sinker) {
+    arena_release(sinker->context->scratch, sinker->mark);
+    sinker->round = round_begin(sinker->context, sinker->function, sinker->budget);
+}
+
+// Returns by how much the excess fell. Leaves a fresh round behind.
+static int64_t try_round(Sinker *sinker, bool hoisting) {
+    Round *round = &sinker->round;
+    Function *function = sinker->function;
+    const PassContext *context = sinker->context;
+    SinkState state = *sinker->state;
+    uint32_t remark_count = context->remarks ? context->remarks->list.count : 0;
+    int64_t before = round_excess(round);
+    round->remarks = context->remarks;
+    if (hoisting)
+        hoist_consumers(round);
+    else
+        remake_values(round, sinker->state);
+    if (!round->insertions.count)
+        return 0;
+
+    // Instructions are never changed by a round, so their lists are all there is to save.
+    Arena saved = {0};
+    Block *blocks = DUPLICATE(&saved, Block, function->blocks.items, function->blocks.count);
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        blocks[i].instrs.items = DUPLICATE(&saved, Instr *, blocks[i].instrs.items, blocks[i].instrs.count);
+    round_commit(round);
+    restart_round(sinker);
+    int64_t gain = before - round_excess(round);
+    if (gain <= 0) {
+        foreach_block (block, function) {
+            block->instrs.count = 0;
+            foreach_instr (instr, &blocks[block_id(function, block)])
+                PUSH(function->arena, block->instrs, instr);
+        }
+        *sinker->state = state;
+        if (context->remarks)
+            context->remarks->list.count = remark_count;
+        restart_round(sinker);
+    }
+    arena_free(&saved);
+    return MAX(gain, 0);
+}
+
+static const char *reason_to_stand_down(const PassContext *context, const Function *function) {
+    if (!context->cfg->regular)
+        return "the control flow is irreducible, or has unreachable blocks";
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            if (instr->flags & INSTR_WHOLE_WAVE)
+                return "whole-wave or whole-quad code runs with threads that are inactive here";
+        }
+    }
+    return NULL;
+}
+
+Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state) {
+    Function *function = function_share(input->arena, input);
+    const char *reason = reason_to_stand_down(context, function);
+    if (reason) {
+        remark(state->refusals, REMARK_MISSED, SINK_PASS, "LeftAlone", NULL,
+               "moved nothing: {Reason:s}", reason);
+        return NULL;
+    }
+    Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}};
+    restart_round(&sinker);
+    bool changed = round_excess(&sinker.round) && try_round(&sinker, true);
+    for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker.round); count++) {
+        int64_t gain = try_round(&sinker, false);
+        changed |= gain > 0;
+        if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
+            break;
+    }
+    if (state->refusals)
+        remark_on_refusals(&sinker.round, state);
+    arena_release(context->scratch, sinker.mark);
+    if (!changed)
+        return NULL;
+    function = function_copy(input->arena, function);
+    separate_clones(context, function);
+    return function;
+}
