@@ -1,0 +1,106 @@
+#include "bridge/unwrap.h"
+
+#include <llvm/CodeGen/MachineInstrBuilder.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+
+using namespace llvm;
+
+unsigned bridge_add_reg_like(MachineFn *function, unsigned reg) {
+    MachineRegisterInfo &regs = unwrap(function)->getRegInfo();
+    Register fresh = regs.cloneVirtualRegister(reg);
+    auto [kind, hint] = regs.getRegAllocationHint(reg);
+    if (hint)
+        regs.setRegAllocationHint(fresh, kind, hint);
+    return fresh.id();
+}
+
+unsigned bridge_add_reg(MachineFn *function, const char *class_name) {
+    MachineFunction &mf = *unwrap(function);
+    return mf.getRegInfo().createVirtualRegister(findClass(mf, class_name)).id();
+}
+
+void bridge_move_to_end(MachineBlock *block, MachineInst *instr) {
+    MachineInstr *mi = unwrap(instr);
+    if (mi->getParent())
+        unwrap(block)->splice(unwrap(block)->end(), mi->getParent(), mi);
+    else
+        unwrap(block)->push_back(mi);
+}
+
+MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr) {
+    MachineInstr *clone = unwrap(block)->getParent()->CloneMachineInstr(unwrap(instr));
+    clone->setDebugLoc(DebugLoc());
+    unwrap(block)->push_back(clone);
+    return wrap(clone);
+}
+
+MachineInst *bridge_append_kill(MachineBlock *block) {
+    const TargetInstrInfo *instrs = unwrap(block)->getParent()->getSubtarget().getInstrInfo();
+    return wrap(BuildMI(unwrap(block), DebugLoc(), instrs->get(TargetOpcode::KILL)).getInstr());
+}
+
+void bridge_add_use(MachineInst *instr, unsigned reg, uint64_t lanes) {
+    MachineFunction &mf = *unwrap(instr)->getMF();
+    const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
+    SmallVector<unsigned> parts;
+    if (LaneBitmask(lanes) == owner->getLaneMask())
+        parts.push_back(0);
+    else
+        mf.getSubtarget().getRegisterInfo()->getCoveringSubRegIndexes(owner, LaneBitmask(lanes), parts);
+    for (unsigned part : parts)
+        MachineInstrBuilder(mf, unwrap(instr)).addReg(reg, {}, part);
+}
+
+void bridge_add_scratch_def(MachineInst *instr, unsigned reg) {
+    MachineInstrBuilder(*unwrap(instr)->getMF(), unwrap(instr))
+        .addReg(reg, RegState::ImplicitDefine | RegState::Dead | RegState::EarlyClobber);
+}
+
+void bridge_set_operand(MachineInst *instr, unsigned index, unsigned reg, bool undef) {
+    unwrap(instr)->getOperand(index).setReg(reg);
+    unwrap(instr)->getOperand(index).setIsUndef(undef);
+}
+
+void bridge_drop_last_operand(MachineInst *instr) {
+    unwrap(instr)->removeOperand(unwrap(instr)->getNumOperands() - 1);
+}
+
+void bridge_forget_debug_values(MachineFn *function, unsigned reg) {
+    unwrap(function)->getRegInfo().markUsesInDebugValueAsUndef(reg);
+}
+
+void bridge_detach(MachineInst *instr) {
+    unwrap(instr)->removeFromParent();
+}
+
+void bridge_delete(MachineFn *function, MachineInst *instr) {
+    unwrap(function)->deleteMachineInstr(unwrap(instr));
+}
+
+void refreshLiveness(MachineFunction &function, LiveIntervals &intervals) {
+    // Putting every instruction in again sorts each register's list of operands.
+    SmallVector<std::pair<MachineBasicBlock *, MachineInstr *>, 0> all;
+    for (MachineBasicBlock &block : function) {
+        while (!block.empty())
+            all.emplace_back(&block, block.remove(&block.front()));
+    }
+    for (auto [block, instr] : all) {
+        for (MachineOperand &operand : instr->operands()) {
+            if (operand.isReg() && operand.isUse())
+                operand.setIsKill(false);
+            else if (operand.isReg() && operand.getReg().isVirtual())
+                operand.setIsDead(false);
+        }
+        block->push_back(instr);
+    }
+    intervals.getSlotIndexes()->reanalyze(function);
+    intervals.reanalyze(function);
+    const MachineRegisterInfo &regs = function.getRegInfo();
+    for (unsigned index = 0, count = regs.getNumVirtRegs(); index < count; index++) {
+        Register reg = Register::index2VirtReg(index);
+        SmallVector<LiveInterval *> pieces;
+        if (intervals.hasInterval(reg) && intervals.getInterval(reg).getNumValNums() > 1)
+            intervals.splitSeparateComponents(intervals.getInterval(reg), pieces);
+    }
+}

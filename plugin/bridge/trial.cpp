@@ -1,0 +1,212 @@
+#include "bridge/trial.h"
+#include "bridge/unwrap.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/LLVMRemarkStreamer.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace {
+
+struct Callback : MachineFunctionPass {
+    static inline char ID;
+    std::function<void(Callback &, MachineFunction &)> call;
+    bool needsIntervals;
+
+    Callback(decltype(call) call, bool needsIntervals)
+        : MachineFunctionPass(ID), call(std::move(call)), needsIntervals(needsIntervals) {}
+    StringRef getPassName() const override {
+        return "Trial compilation hook";
+    }
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        if (needsIntervals)
+            usage.addRequired<LiveIntervalsWrapperPass>();
+        usage.setPreservesAll();
+        MachineFunctionPass::getAnalysisUsage(usage);
+    }
+    bool runOnMachineFunction(MachineFunction &function) override {
+        call(*this, function);
+        return false;
+    }
+};
+
+struct Silence : DiagnosticHandler {
+    bool handleDiagnostics(const DiagnosticInfo &) override {
+        return true;
+    }
+    bool isAnyRemarkEnabled() const override {
+        return false;
+    }
+};
+
+void copyFrame(const MachineFrameInfo &from, MachineFrameInfo &to) {
+    for (int slot = -1; slot >= from.getObjectIndexBegin(); slot--)
+        to.CreateFixedObject(from.getObjectSize(slot), 0, from.isImmutableObjectIndex(slot),
+                             from.isAliasedObjectIndex(slot));
+    for (int slot = from.getObjectIndexBegin(); slot < from.getObjectIndexEnd(); slot++) {
+        if (slot >= 0 && from.isVariableSizedObjectIndex(slot))
+            to.CreateVariableSizedObject(from.getObjectAlign(slot), from.getObjectAllocation(slot));
+        else if (slot >= 0)
+            to.CreateStackObject(from.getObjectSize(slot), from.getObjectAlign(slot),
+                                 from.isSpillSlotObjectIndex(slot), from.getObjectAllocation(slot),
+                                 from.getStackID(slot));
+        if (!from.isDeadObjectIndex(slot))
+            to.setObjectOffset(slot, from.getObjectOffset(slot));
+    }
+    for (int i = 0; i < from.getLocalFrameObjectCount(); i++)
+        to.mapLocalFrameObject(from.getLocalFrameObjectMap(i).first, from.getLocalFrameObjectMap(i).second);
+    to.setLocalFrameSize(from.getLocalFrameSize());
+    to.setLocalFrameMaxAlign(from.getLocalFrameMaxAlign());
+    to.setUseLocalStackAllocationBlock(from.getUseLocalStackAllocationBlock());
+    to.ensureMaxAlignment(from.getMaxAlign());
+    to.setAdjustsStack(from.adjustsStack());
+    to.setHasCalls(from.hasCalls());
+    to.setHasTailCall(from.hasTailCall());
+    to.setFrameAddressIsTaken(from.isFrameAddressTaken());
+    to.setReturnAddressIsTaken(from.isReturnAddressTaken());
+}
+
+void copyRegisters(const MachineRegisterInfo &from, MachineRegisterInfo &to) {
+    for (unsigned index = 0; index < from.getNumVirtRegs(); index++) {
+        Register reg = to.createIncompleteVirtualRegister();
+        if (const TargetRegisterClass *found = from.getRegClassOrNull(reg))
+            to.setRegClass(reg, found);
+        if (auto [kind, hint] = from.getRegAllocationHint(reg); hint)
+            to.setRegAllocationHint(reg, kind, hint);
+    }
+    for (auto [physical, reg] : from.liveins())
+        to.addLiveIn(physical, reg);
+}
+
+// Memory operands and symbols stay shared: the original outlives the copy.
+void copyFunction(MachineFunction &from, MachineFunction &to) {
+    DenseMap<MachineBasicBlock *, MachineBasicBlock *> blocks;
+    for (unsigned number = 0; number < from.getNumBlockIDs(); number++) {
+        MachineBasicBlock *old = from.getBlockNumbered(number);
+        MachineBasicBlock *block = to.CreateMachineBasicBlock(old ? old->getBasicBlock() : nullptr);
+        to.push_back(block);
+        if (old)
+            blocks[old] = block;
+        else
+            block->eraseFromParent();
+    }
+    copyFrame(from.getFrameInfo(), to.getFrameInfo());
+    copyRegisters(from.getRegInfo(), to.getRegInfo());
+    for (MachineBasicBlock &old : from) {
+        MachineBasicBlock *block = blocks[&old];
+        to.splice(to.end(), block);
+        block->setAlignment(old.getAlignment());
+        for (auto next = old.succ_begin(); next != old.succ_end(); ++next)
+            block->addSuccessor(blocks[*next], old.getSuccProbability(next));
+        for (const auto &live : old.liveins())
+            block->addLiveIn(live);
+        for (const MachineInstr &instr : instructionsWithoutDebug(old.begin(), old.end())) {
+            MachineInstr *copy = to.CloneMachineInstr(&instr);
+            for (MachineOperand &operand : copy->operands()) {
+                if (operand.isMBB())
+                    operand.setMBB(blocks[operand.getMBB()]);
+            }
+            block->push_back(copy);
+        }
+    }
+    to.getProperties().reset().set(from.getProperties());
+    to.setAlignment(from.getAlignment());
+    to.setHasInlineAsm(from.hasInlineAsm());
+    to.cloneInfoFrom(from, blocks);
+    to.getTarget().registerMachineRegisterInfoCallback(to);
+    to.getRegInfo().freezeReservedRegs();
+}
+
+} // namespace
+
+// The target adds its whole pipeline here, and the part behind the machine scheduler is kept.
+struct TrialRunner : legacy::PassManagerBase {
+    legacy::FunctionPassManager passes;
+    MachineModuleInfoWrapperPass *functions;
+    const TrialSteps *steps = nullptr;
+    bool edited = false, keeping = false;
+
+    TrialRunner(Module &module, TargetMachine &machine)
+        : passes(&module), functions(new MachineModuleInfoWrapperPass(&machine)) {
+        TargetPassConfig *config = machine.createPassConfig(*this);
+        passes.add(config);
+        passes.add(functions);
+        passes.add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+        config->addISelPasses();
+        config->addMachinePasses();
+        config->setInitialized();
+        passes.doInitialization();
+    }
+
+    void add(Pass *pass) override {
+        AnalysisID id = pass->getPassID();
+        const PassInfo *info = Pass::lookupPassInfo(id);
+        StringRef name = info ? info->getPassArgument() : "";
+        if (name == "amdgpu-pre-ra-long-branch-reg" && keeping) {
+            std::shared_ptr<Pass> own(pass);
+            passes.add(new Callback([this, own](Callback &, MachineFunction &function) {
+                if (steps->reserve_for_long_branches)
+                    runMachinePass(*own, function);
+            }, false));
+        } else if (pass->getAsImmutablePass() || (keeping && name != "machineverifier")) {
+            passes.add(pass);
+        } else {
+            delete pass;
+        }
+        if (id == &MachineSchedulerID)
+            passes.add(new Callback([this](Callback &self, MachineFunction &function) {
+                if (edited)
+                    refreshLiveness(function, self.getAnalysis<LiveIntervalsWrapperPass>().getLIS());
+            }, true));
+        if (id == &StackSlotColoringID && keeping)
+            passes.add(new Callback([this](Callback &, MachineFunction &function) {
+                steps->see_spills(steps->context, wrap(&function));
+            }, false));
+        keeping = (keeping || id == &MachineSchedulerID) && id != &BranchRelaxationPassID;
+    }
+};
+
+TrialRunner *bridge_new_trial_runner(MachineFn *function) {
+    if (TargetPassConfig::hasLimitedCodeGenPipeline())
+        return nullptr;
+    return new TrialRunner(*unwrap(function)->getFunction().getParent(),
+                           const_cast<TargetMachine &>(unwrap(function)->getTarget()));
+}
+
+void bridge_free_trial_runner(TrialRunner *runner) {
+    delete runner;
+}
+
+bool bridge_run_trial(TrialRunner *runner, MachineFn *function, const TrialSteps *steps) {
+    Function &ir = unwrap(function)->getFunction();
+    LLVMContext &context = ir.getContext();
+    MachineModuleInfo &functions = runner->functions->getMMI();
+    functions.insertFunction(ir, std::make_unique<MachineFunction>(ir, unwrap(function)->getTarget(), unwrap(function)->getSubtarget(), functions.getContext(), 0));
+    MachineFunction &copy = *functions.getMachineFunction(ir);
+    copyFunction(*unwrap(function), copy);
+    runner->steps = steps;
+    runner->edited = steps->edit(steps->context, wrap(&copy));
+
+    std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
+    bool records = context.getLLVMRemarkStreamer();
+    context.setDiagnosticHandler(std::make_unique<Silence>());
+    context.setLLVMRemarkStreamer(nullptr);
+    runner->passes.run(ir);
+    bool failed = context.getDiagHandlerPtr()->HasErrors;
+    context.setDiagnosticHandler(std::move(handler), true);
+    if (records)
+        context.setLLVMRemarkStreamer(std::make_unique<LLVMRemarkStreamer>(*context.getMainRemarkStreamer()));
+
+    if (!failed)
+        steps->see_result(steps->context, wrap(&copy));
+    functions.deleteMachineFunctionFor(ir);
+    return !failed;
+}

@@ -1,0 +1,29 @@
+// Runs the rest of LLVM's code generator on a copy of a machine function.
+#ifndef SPILLWAY_BRIDGE_TRIAL_H
+#define SPILLWAY_BRIDGE_TRIAL_H
+
+#include "bridge/machine.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct TrialRunner TrialRunner;
+
+typedef struct {
+    void *context;
+    bool (*edit)(void *context, MachineFn *copy); // returns whether it changed the code
+    void (*see_spills)(void *context, MachineFn *copy); // called behind each of two allocators
+    void (*see_result)(void *context, MachineFn *copy);
+    bool reserve_for_long_branches; // run LLVM's own pass for that
+} TrialSteps;
+
+// For all functions of one module. NULL if the host stops code generation before its end.
+TrialRunner *bridge_new_trial_runner(MachineFn *function);
+void bridge_free_trial_runner(TrialRunner *runner);
+
+// The copy has no debug instructions, and nothing that LLVM says about it reaches the user.
+// Returns false if LLVM reported an error.
+bool bridge_run_trial(TrialRunner *runner, MachineFn *function, const TrialSteps *steps);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,31 @@
+// What the bridge's own files share.
+#ifndef SPILLWAY_BRIDGE_UNWRAP_H
+#define SPILLWAY_BRIDGE_UNWRAP_H
+
+#include "bridge/machine.h"
+
+#include <llvm/CodeGen/LiveIntervals.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/Support/CBindingWrapping.h>
+
+namespace llvm {
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineFunction, MachineFn *)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineBasicBlock, MachineBlock *)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineInstr, MachineInst *)
+} // namespace llvm
+
+const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function, llvm::StringRef name);
+
+// Brings an edited function into one state, whatever its history, so that a copy compiled on trial
+// gives the same code.
+void refreshLiveness(llvm::MachineFunction &function, llvm::LiveIntervals &intervals);
+
+// Runs a pass that needs no analysis, outside any pass manager.
+inline bool runMachinePass(llvm::Pass &pass, llvm::MachineFunction &function) {
+    struct Opened : llvm::MachineFunctionPass {
+        using MachineFunctionPass::runOnMachineFunction;
+    };
+    return (static_cast<llvm::MachineFunctionPass &>(pass).*&Opened::runOnMachineFunction)(function);
+}
+
+#endif

@@ -1,0 +1,35 @@
+// The calls that LLVM's pass managers make into Spillway, by way of the bridge.
+#ifndef SPILLWAY_LLVM_HOOKS_H
+#define SPILLWAY_LLVM_HOOKS_H
+
+#include "bridge/machine.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+// Spillway's state while one module is compiled, on one thread.
+typedef struct Session Session;
+
+// Returns false past the last option.
+bool describe_option(unsigned index, const char **name, const char **value, const char **help);
+
+// `command_line` has each option's value, or NULL where it is not given.
+Session *session_begin(LLVMModuleRef module, const char *const *command_line);
+void session_end(Session *session);
+
+// Behind LLVM's scheduler. `alone` says that no code generator follows, as under -run-pass.
+// Returns whether the code has changed.
+bool optimize_function(Session *session, MachineFn *function, bool alone);
+// Says why a function is left to LLVM.
+void skip_function(Session *session, MachineFn *function, const char *reason);
+bool secures_long_branches(Session *session, MachineFn *function);
+// Behind each register allocator.
+void observe_spills(Session *session, MachineFn *function);
+// Behind branch relaxation.
+void finish_function(Session *session, MachineFn *function);
+
+// For opt, which has no code generator: compiles a copy for its remarks.
+void compile_copy(LLVMModuleRef module);
+
+LLVM_C_EXTERN_C_END
+
+#endif

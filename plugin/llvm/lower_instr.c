@@ -1,0 +1,266 @@
+#include "llvm/lowering.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+typedef struct {
+    Lowering *lowering;
+    Block *block;
+    MachineInst *source;
+    MachineInstInfo info;
+    Opcode opcode;
+    Instr instr;
+    int clobber_mask; // the operand, or -1
+    bool reads_exec_implicitly, reads_exec, writes_exec;
+    bool vector_def, vector_use, names_physical, defines_fixed_reg;
+} Draft;
+
+static void mix_shape(Instr *instr, uint64_t value) {
+    instr->shape = (instr->shape ^ value) * 0x100000001b3 + 1;
+}
+
+static uint8_t operand_flags(const Draft *draft, const MachineOperandInfo *operand, unsigned slot) {
+    bool mask = operand->implicit ? draft->opcode.masks_by_vcc : (int)slot == draft->opcode.mask_operand;
+    if (operand->def)
+        return OPERAND_DEF | (operand->early_clobber ? OPERAND_EARLY_CLOBBER : 0);
+    return (operand->undef ? OPERAND_UNDEF : 0) | (operand->tied ? OPERAND_TIED : 0) |
+           (mask ? OPERAND_THREAD_MASK : 0);
+}
+
+static void add_operand(Draft *draft, const Reg *reg, Operand operand) {
+    if (is_vector(reg)) {
+        *(is_def(&operand) ? &draft->vector_def : &draft->vector_use) = true;
+        operand.flags &= (uint8_t)~OPERAND_THREAD_MASK;
+    }
+    PUSH(draft->lowering->scratch, draft->lowering->operands, operand);
+}
+
+static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand operand) {
+    const Reg *reg = lower_virtual(draft->lowering, info->reg);
+    if (draft->instr.target != NO_ID && info->def && info->implicit && info->early_clobber) {
+        draft->block->jump_pair = info->reg;
+        return;
+    }
+    operand.reg = info->reg;
+    operand.lanes = draft->lowering->amdgpu && info->value ? info->value & reg->lanes : reg->lanes;
+    if (info->def && info->undef && operand.lanes != reg->lanes)
+        operand.flags |= OPERAND_UNDEF;
+    add_operand(draft, reg, operand);
+    if (draft->lowering->amdgpu)
+        return;
+    // Without lanes, writing a part of a register reads the rest.
+    mix_shape(&draft->instr, info->value);
+    if (info->def && info->value && !info->undef)
+        add_operand(draft, reg, (Operand){.lanes = reg->lanes, .reg = info->reg, .slot = operand.slot,
+                                          .flags = OPERAND_TIED});
+}
+
+static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand operand) {
+    const Physical *physical = lower_physical(draft->lowering, info->reg);
+    if (physical->pins)
+        draft->instr.flags |= INSTR_WALL;
+    foreach_item (part, physical->parts) {
+        const Reg *reg = &draft->lowering->result.function->regs.items[part->reg];
+        if (reg->flags & REG_EXEC) {
+            bool per_thread = info->implicit && (draft->info.copy || draft->opcode.unit == UNIT_VALU ||
+                                                 draft->opcode.unit == UNIT_MATRIX ||
+                                                 draft->opcode.unit == UNIT_VMEM ||
+                                                 draft->opcode.unit == UNIT_LDS);
+            if (!info->def && per_thread) {
+                draft->reads_exec_implicitly = true;
+                continue;
+            }
+            *(info->def ? &draft->writes_exec : &draft->reads_exec) = true;
+        }
+        draft->names_physical = true;
+        draft->defines_fixed_reg |= info->def && (!info->implicit || reg->file != FILE_NONE);
+        operand.reg = part->reg;
+        operand.lanes = part->lanes;
+        add_operand(draft, reg, operand);
+    }
+}
+
+static void add_operands(Draft *draft) {
+    Lowering *lowering = draft->lowering;
+    lowering->operands.count = 0;
+    for (unsigned slot = 0; slot < draft->info.operand_count; slot++) {
+        MachineOperandInfo info = bridge_describe_operand(draft->source, slot);
+        if (info.kind == MACHINE_REG) {
+            Operand operand = {.slot = (uint16_t)slot, .flags = operand_flags(draft, &info, slot)};
+            if (info.reg)
+                (info.reg & VIRTUAL_REG_BIT ? add_virtual : add_physical)(draft, &info, operand);
+            continue;
+        }
+        mix_shape(&draft->instr, info.value + ((uint64_t)slot << 48));
+        if (info.kind == MACHINE_BLOCK && draft->info.terminator)
+            draft->instr.target = lowering->block_numbers[info.value];
+        else if (info.kind == MACHINE_FRAME_INDEX)
+            draft->instr.flags |= INSTR_FRAME_INDEX;
+        else if (info.kind == MACHINE_CLOBBERS)
+            draft->clobber_mask = (int)slot;
+        else if (info.global && draft->info.call)
+            PUSH(lowering->arena, lowering->result.callees, info.global);
+    }
+}
+
+static bool holds_exec(const Lowering *lowering, const Operand *use) {
+    if (use->reg & VIRTUAL_REG_BIT)
+        return lowering->exec_copies[use->reg & ~VIRTUAL_REG_BIT] == lowering->exec_turn;
+    return reg_of(lowering->result.function, use)->flags & REG_EXEC;
+}
+
+// A branch ands its condition with a copy of exec, so the inactive threads' bits do not matter.
+// That is true only here, so the AND counts as a read of exec.
+static void track_exec(Draft *draft) {
+    Lowering *lowering = draft->lowering;
+    Operand *operands = lowering->operands.items;
+    if (draft->opcode.role == ROLE_MASKING_AND && lowering->operands.count > 2 &&
+        operands[1].slot == 1 && operands[2].slot == 2) {
+        for (int i = 1; i <= 2; i++) {
+            bool other_is_exec = holds_exec(lowering, &operands[3 - i]);
+            operands[i].flags |= other_is_exec ? OPERAND_THREAD_MASK : 0;
+            draft->reads_exec |= other_is_exec;
+        }
+    }
+    foreach_item (def, lowering->operands) {
+        if (is_def(def) && def->reg & VIRTUAL_REG_BIT)
+            lowering->exec_copies[def->reg & ~VIRTUAL_REG_BIT] =
+                draft->info.copy && draft->reads_exec && !draft->vector_def &&
+                        def->lanes == lowering->virtuals[def->reg & ~VIRTUAL_REG_BIT].lanes &&
+                        count_words(def->lanes) * 32U == lowering->request->facts->wave_size
+                    ? lowering->exec_turn
+                    : 0;
+    }
+    lowering->exec_turn += draft->writes_exec;
+}
+
+static uint32_t unaliased_object(LLVMValueRef object) {
+    if (!object || !LLVMIsAArgument(object))
+        return NO_ID;
+    LLVMValueRef function = LLVMGetParamParent(object);
+    unsigned index = 0, noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+    while (LLVMGetParam(function, index) != object)
+        index++;
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, noalias) ? index : NO_ID;
+}
+
+static void add_memory_effect(Draft *draft) {
+    const MachineInstInfo *info = &draft->info;
+    Instr *instr = &draft->instr;
+    instr->flags |= (info->may_load ? INSTR_LOAD : 0) | (info->may_store ? INSTR_STORE : 0);
+    if (info->ordered || info->call || (info->may_load && info->may_store)) {
+        instr->flags |= INSTR_ORDERED;
+        instr->reads = instr->writes = ALL_MEMORY;
+        return;
+    }
+    // A floating-point exception must not pass what tests for it.
+    instr->reads = info->may_trap ? ALL_MEMORY : 0;
+    for (unsigned i = 0; i < info->memory_count && (info->may_load || info->may_store); i++) {
+        MachineMemoryInfo memory = bridge_describe_memory(draft->source, i);
+        unsigned space = draft->lowering->amdgpu ? memory.address_space : 0;
+        bool constant = is_constant_space(space) || (memory.invariant && may_be_constant(space) &&
+                                                     !(instr->flags & INSTR_FRAME_INDEX));
+        if (info->may_store || !constant)
+            *(info->may_store ? &instr->writes : &instr->reads) |=
+                memory_parts(space, unaliased_object(memory.object));
+    }
+}
+
+static void add_thread_flags(Draft *draft) {
+    const MachineInstInfo *info = &draft->info;
+    // A copy into a vector register becomes a vector move, and reads exec without saying so.
+    if (draft->reads_exec_implicitly ? !info->copy || draft->vector_def : info->copy && draft->vector_def)
+        draft->instr.flags |= INSTR_PER_THREAD;
+    bool ignores_exec = draft->vector_use && !(draft->instr.flags & INSTR_PER_THREAD) && !info->meta;
+    if (info->convergent || info->inline_asm || ignores_exec)
+        draft->instr.flags |= INSTR_CROSS_THREAD;
+    if (draft->writes_exec)
+        draft->instr.flags |= INSTR_WALL | draft->opcode.exec_flags;
+}
+
+static void add_flags(Draft *draft) {
+    const MachineInstInfo *info = &draft->info;
+    Instr *instr = &draft->instr;
+    instr->flags |= draft->opcode.flags | (info->copy ? INSTR_COPY : 0) |
+                    (info->terminator ? INSTR_TERMINATOR | INSTR_WALL : 0) |
+                    (info->call ? INSTR_CALL | INSTR_WALL : 0) |
+                    (info->inline_asm ? INSTR_ASM | INSTR_WALL : 0);
+    if (draft->lowering->amdgpu)
+        add_thread_flags(draft);
+    if (bridge_is_boundary(draft->source))
+        instr->flags |= INSTR_WALL;
+    bool defines = false;
+    foreach_item (operand, draft->lowering->operands)
+        defines |= is_def(operand);
+    if (!defines && !strcmp(info->name, "KILL"))
+        instr->flags |= INSTR_KEEP_ALIVE;
+    bool pure = info->copy || (draft->lowering->amdgpu ? draft->opcode.pure : !info->meta);
+    if (pure && defines && !instr->reads && !instr->writes && !draft->reads_exec &&
+        !draft->defines_fixed_reg &&
+        !(instr->flags & (INSTR_WALL | INSTR_CROSS_THREAD | INSTR_STORE | INSTR_FRAME_INDEX)))
+        instr->flags |= INSTR_REPEATABLE;
+}
+
+static void add_timing(Draft *draft, CachedOpcode *entry) {
+    const Target *target = draft->lowering->request->target;
+    Instr *instr = &draft->instr;
+    instr->unit = draft->opcode.unit;
+    instr->slots = 1;
+    if (draft->info.meta) {
+        instr->unit = UNIT_NONE;
+    } else if (draft->info.copy) {
+        // After coalescing, a copy between virtual registers is there to stay.
+        instr->unit = draft->names_physical ? UNIT_NONE : draft->vector_def ? UNIT_VALU : UNIT_SALU;
+        instr->slots = (uint8_t)MAX(1, count_words(draft->lowering->operands.items[0].lanes));
+    } else if (!draft->lowering->amdgpu) {
+        instr->unit = draft->info.may_load || draft->info.may_store ? UNIT_VMEM : UNIT_VALU;
+    } else {
+        instr->size = bridge_instr_size(draft->source);
+        if (instr->unit == UNIT_VALU)
+            instr->slots = (uint8_t)issue_slots(target, opcode_latency(entry, draft->source));
+    }
+    if (instr->unit != UNIT_NONE && !is_memory_unit(instr->unit))
+        instr->latency = (uint16_t)opcode_latency(entry, draft->source);
+}
+
+static const SourceLoc *lower_location(Lowering *lowering, LLVMMetadataRef location) {
+    if (!location || !lowering->request->with_sources)
+        return NULL;
+    LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+    unsigned length = 0;
+    const char *name = file ? LLVMDIFileGetFilename(file, &length) : NULL;
+    SourceLoc loc = {length ? arena_string(lowering->arena, name, length) : NULL,
+                     LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location), location};
+    return loc.file && loc.line ? DUPLICATE(lowering->arena, SourceLoc, &loc, 1) : NULL;
+}
+
+Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
+    Draft draft = {.lowering = lowering,
+                   .block = block,
+                   .source = source,
+                   .info = bridge_describe_instr(source),
+                   .instr = {.target = NO_ID},
+                   .clobber_mask = -1};
+    // Another target's flags mean other things.
+    CachedOpcode *entry = look_up_opcode(lowering->request->opcodes, &draft.info);
+    draft.opcode = lowering->amdgpu ? entry->opcode : (Opcode){.mask_operand = -1};
+    draft.instr.name = draft.info.name;
+    add_operands(&draft);
+    if (draft.info.bundle)
+        lowering->result.refusal = "it has instruction bundles";
+    if (MAX(lowering->operands.count, draft.info.operand_count) > UINT16_MAX / 2)
+        lowering->result.refusal = "an instruction has too many operands";
+    track_exec(&draft);
+    add_memory_effect(&draft);
+    add_flags(&draft);
+    if (!lowering->request->earlier)
+        add_timing(&draft, entry);
+
+    Instr *instr = DUPLICATE(lowering->arena, Instr, &draft.instr, 1);
+    instr->loc = lower_location(lowering, draft.info.location);
+    instr->operand_count = (uint16_t)lowering->operands.count;
+    instr->operands = DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);
+    if (draft.clobber_mask >= 0)
+        PUSH(lowering->scratch, lowering->calls, (Call){instr, source, (unsigned)draft.clobber_mask});
+    return instr;
+}

@@ -1,0 +1,42 @@
+// What the files of the lowering share.
+#ifndef SPILLWAY_LLVM_LOWERING_H
+#define SPILLWAY_LLVM_LOWERING_H
+
+#include "analysis/liveness.h"
+#include "llvm/lower.h"
+
+// Physical registers come first in the IR, but how many there are is known only at the end. Until
+// then an operand names a virtual register as LLVM does.
+typedef struct {
+    LIST(LiveReg) parts;
+    bool reserved, pins; // `pins`: an instruction that names it stays where it is
+} Physical;
+
+typedef struct {
+    Instr *instr;
+    MachineInst *source;
+    unsigned mask; // the operand that says what it clobbers
+} Call;
+
+typedef struct {
+    MachineFn *source;
+    const LowerRequest *request;
+    Arena *arena, *scratch;
+    bool amdgpu;
+    Lowered result;
+    uint32_t *block_numbers;
+    Physical **physicals; // by LLVM's number
+    Reg *virtuals;        // by LLVM's index; no lanes until first named
+    uint32_t *exec_copies; // by LLVM's index: the value of `exec_turn` for which it holds exec
+    uint32_t exec_turn;
+    LIST(Operand) operands;
+    LIST(Call) calls;
+} Lowering;
+
+// Sets result.refusal where it cannot.
+Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source);
+
+const Physical *lower_physical(Lowering *lowering, unsigned reg);
+Reg *lower_virtual(Lowering *lowering, unsigned reg);
+
+#endif

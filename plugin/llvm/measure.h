@@ -1,0 +1,15 @@
+// Reads figures off the code that LLVM has made.
+#ifndef SPILLWAY_LLVM_MEASURE_H
+#define SPILLWAY_LLVM_MEASURE_H
+
+#include "llvm/opcode_cache.h"
+#include "passes/trial.h"
+
+// Spills are instructions of their own only until LLVM lowers them, first the scalar and later the
+// vector ones. So this is called behind each allocator, and keeps the highest counts.
+void count_spills(MachineFn *function, OpcodeCache *opcodes, Figures *figures);
+
+// All other figures, behind branch relaxation.
+void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target, Figures *figures);
+
+#endif

@@ -1,0 +1,200 @@
+#include "llvm/write_back.h"
+
+enum { AMDGPU_GFX_CONVENTION = 100 };
+
+typedef LIST(MachineInst *) InstList;
+
+// An instruction as LLVM had it. The debug instructions behind it go wherever it goes.
+typedef struct {
+    MachineInst *source;
+    const Instr *instr;
+    uint32_t index; // in Rewrite.all
+    bool stays;     // in its region; any other appearance is a clone
+    bool placed;
+} Original;
+
+struct Rewrite {
+    Arena *arena;
+    MachineFn *target;
+    const Lowered *lowered;
+    const Function *changed;
+    InstList all;     // as LLVM had them, debug instructions included, with NULL behind each block
+    LIST(Original) originals;
+    InstList added, with_pair;
+    unsigned *regs;  // LLVM's number for each of ours; 0 until needed
+    bool *disturbed; // by register: a definition has moved or gone
+};
+
+static void list_originals(Rewrite *rewrite) {
+    const Block *block = rewrite->lowered->function->blocks.items;
+    foreach_machine_block (source, rewrite->target) {
+        Instr *const *next = block++->instrs.items;
+        foreach_machine_instr (instr, source) {
+            if (!bridge_is_debug(instr))
+                PUSH(rewrite->arena, rewrite->originals,
+                     (Original){.source = instr, .instr = *next++, .index = rewrite->all.count});
+            PUSH(rewrite->arena, rewrite->all, instr);
+        }
+        PUSH(rewrite->arena, rewrite->all, NULL);
+    }
+    foreach_block (changed, rewrite->changed) {
+        foreach_instr (instr, changed) {
+            if (instr->origin != NO_ID && !instr->displaced)
+                rewrite->originals.items[instr->origin].stays = true;
+        }
+    }
+}
+
+static unsigned llvm_reg(Rewrite *rewrite, uint32_t reg) {
+    if (reg < rewrite->lowered->function->regs.count)
+        return VIRTUAL_REG_BIT | (reg - rewrite->lowered->physical_count);
+    if (!rewrite->regs[reg]) {
+        uint32_t model = rewrite->changed->regs.items[reg].origin - rewrite->lowered->physical_count;
+        rewrite->regs[reg] = bridge_add_reg_like(rewrite->target, VIRTUAL_REG_BIT | model);
+    }
+    return rewrite->regs[reg];
+}
+
+// Changes an instruction that has the operands of `from` to those of `to`.
+static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *from, const Instr *to) {
+    for (int i = 0; i < to->operand_count; i++) {
+        const Operand *old = &from->operands[i], *new = &to->operands[i];
+        if (old->reg == new->reg && old->flags == new->flags)
+            continue;
+        if (new->reg < rewrite->lowered->physical_count)
+            continue;
+        MachineOperandInfo info = bridge_describe_operand(target, new->slot);
+        // Where the IR has no lanes, LLVM's mark on a definition stands.
+        bool undef = (old->flags ^ new->flags) & OPERAND_UNDEF && info.def == is_def(new)
+                         ? new->flags & OPERAND_UNDEF
+                         : info.undef;
+        bridge_set_operand(target, new->slot, llvm_reg(rewrite, new->reg), undef);
+        if (old->reg != new->reg && old->reg < rewrite->lowered->function->regs.count)
+            rewrite->disturbed[old->reg] = true;
+    }
+}
+
+// Moves the debug instructions from `index` on, up to the next instruction that stays.
+static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t index, uint32_t origin) {
+    for (; rewrite->all.items[index]; index++) {
+        const Original *next = origin < rewrite->originals.count ? &rewrite->originals.items[origin] : NULL;
+        if (!next || next->index != index)
+            bridge_move_to_end(block, rewrite->all.items[index]);
+        else if (next->stays)
+            return;
+        else
+            origin++;
+    }
+}
+
+static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
+    MachineInst *added;
+    if (instr->origin == NO_ID) {
+        added = bridge_append_kill(block);
+        foreach_use (use, instr)
+            bridge_add_use(added, llvm_reg(rewrite, use->reg), use->lanes);
+    } else {
+        const Original *original = &rewrite->originals.items[instr->origin];
+        added = bridge_append_clone(block, original->source);
+        change_operands(rewrite, added, original->instr, instr);
+    }
+    PUSH(rewrite->arena, rewrite->added, added);
+}
+
+// The long jump can take a pair only if the function may overwrite it without saving it.
+static void hold_pair(Rewrite *rewrite, MachineInst *branch) {
+    const char *class_name = "SGPR_64";
+    if (!rewrite->changed->facts.kernel) {
+        unsigned convention = LLVMGetFunctionCallConv(bridge_describe_function(rewrite->target).ir);
+        class_name = convention == AMDGPU_GFX_CONVENTION ? "Gfx_CCR_SGPR_64" : "CCR_SGPR_64";
+    }
+    bridge_add_scratch_def(branch, bridge_add_reg(rewrite->target, class_name));
+    PUSH(rewrite->arena, rewrite->with_pair, branch);
+}
+
+static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *block, bool needs_pair) {
+    foreach_instr (instr, block) {
+        Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals.items[instr->origin];
+        if (!original || instr->displaced || original->placed) {
+            append_new(rewrite, target, instr);
+            continue;
+        }
+        original->placed = true;
+        bridge_move_to_end(target, original->source);
+        carry_debug_instrs(rewrite, target, original->index + 1, instr->origin + 1);
+        if (needs_pair && instr->target != NO_ID) {
+            hold_pair(rewrite, original->source);
+            needs_pair = false;
+        }
+    }
+}
+
+// Originals change last, because clones are made from them.
+static void change_originals(Rewrite *rewrite, bool undo) {
+    foreach_block (block, rewrite->changed) {
+        foreach_instr (instr, block) {
+            if (instr->origin == NO_ID || instr->displaced)
+                continue;
+            const Original *original = &rewrite->originals.items[instr->origin];
+            change_operands(rewrite, original->source, undo ? instr : original->instr,
+                            undo ? original->instr : instr);
+        }
+    }
+}
+
+Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered, const Function *changed) {
+    Rewrite *rewrite = NEW(arena, Rewrite, 1);
+    *rewrite = (Rewrite){.arena = arena,
+                         .target = target,
+                         .lowered = lowered,
+                         .changed = changed,
+                         .regs = NEW(arena, unsigned, changed->regs.count),
+                         .disturbed = NEW(arena, bool, lowered->function->regs.count)};
+    list_originals(rewrite);
+    uint32_t id = 0, index = 0, origin = 0;
+    foreach_machine_block (block, target) {
+        const Block *old = &lowered->function->blocks.items[id], *new = &changed->blocks.items[id++];
+        carry_debug_instrs(rewrite, block, index, origin);
+        write_block(rewrite, block, new, new->jump_pair != NO_ID && old->jump_pair == NO_ID);
+        origin += old->instrs.count;
+        while (rewrite->all.items[index++])
+            continue;
+    }
+    change_originals(rewrite, false);
+    foreach_item (original, rewrite->originals) {
+        if (!original->placed)
+            bridge_detach(original->source);
+    }
+    return rewrite;
+}
+
+void keep_rewrite(Rewrite *rewrite) {
+    foreach_item (original, rewrite->originals) {
+        if (original->placed)
+            continue;
+        bridge_delete(rewrite->target, original->source);
+        foreach_def (def, original->instr)
+            rewrite->disturbed[def->reg] = true;
+    }
+    // A debugger had better show no value than another one.
+    for (uint32_t reg = rewrite->lowered->physical_count; reg < rewrite->lowered->function->regs.count; reg++) {
+        if (rewrite->disturbed[reg])
+            bridge_forget_debug_values(rewrite->target, llvm_reg(rewrite, reg));
+    }
+}
+
+void undo_rewrite(Rewrite *rewrite) {
+    foreach_item (added, rewrite->added) {
+        bridge_detach(*added);
+        bridge_delete(rewrite->target, *added);
+    }
+    foreach_item (branch, rewrite->with_pair)
+        bridge_drop_last_operand(*branch);
+    MachineInst **next = rewrite->all.items;
+    foreach_machine_block (block, rewrite->target) {
+        for (; *next; next++)
+            bridge_move_to_end(block, *next);
+        next++;
+    }
+    change_originals(rewrite, true);
+}
