@@ -1,1 +1,1 @@
-spillway_sanitized_program(spillway-fuzz FUZZER SOURCES fuzz.c)
+spillway_sanitized_program(spillway-fuzz FUZZER SOURCES fuzz.c mutate.c)
