@@ -111,8 +111,7 @@ static void read_profile(Reader *reader, const Entry *entry, Subject *subject) {
 }
 
 static bool says_the_same(const Explanation *a, const Explanation *b) {
-    return a->place.line == b->place.line && a->place.column == b->place.column &&
-           !strcmp(a->message, b->message) &&
+    return a->place.line == b->place.line && !strcmp(a->message, b->message) &&
            !strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
 }
 

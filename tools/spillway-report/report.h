@@ -39,7 +39,7 @@ typedef struct {
     RemarkKind kind;
     const char *pass, *name, *message;
     Place place;
-    unsigned repeats; // how often the same was said at the same place
+    unsigned repeats; // how often the same was said of the same line
 } Explanation;
 
 typedef struct {
