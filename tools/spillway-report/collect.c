@@ -127,7 +127,7 @@ static const char how_to_record[] =
     "To make a record, compile with the plugin and ask for one:\n"
     "  clang -fpass-plugin=libspillway.so -g -fsave-optimization-record ...\n"
     "  llc -load-pass-plugin=libspillway.so -pass-remarks-output=NAME.opt.yaml ...\n"
-    "  ld.lld --load-pass-plugin=libspillway.so --opt-remarks-filename=NAME.opt.yaml ...";
+    "  ld.lld --load-pass-plugin=libspillway.so --opt-remarks-filename NAME.opt.yaml ...";
 
 bool collect_report(Arena *arena, char *const *paths, int count, Selection selection,
                     Report *report) {
