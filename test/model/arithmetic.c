@@ -126,7 +126,8 @@ static void emit_wide_add(Builder *builder, Sort sort, Operand sum, Operand a, u
     if (sort == SCALAR) {
         Operand scc = builder->scc;
         EMIT(builder, SALU, "S_ADD_U32", low, def(scc), words_of(a, 0, 1), words_of(b, 0, 1));
-        EMIT(builder, SALU, "S_ADDC_U32", high, def(scc), words_of(a, 1, 1), words_of(b, 1, 1), scc);
+        EMIT(builder, SALU, "S_ADDC_U32", high, def(scc), words_of(a, 1, 1), words_of(b, 1, 1),
+             scc);
         return;
     }
     bool in_vcc = chance(&builder->random, 20);
@@ -313,9 +314,9 @@ void add_assignment(Builder *builder) {
 
 void add_invariant(Builder *builder) {
     static const Choice choices[] = {
-        {add_constant, 6},   {add_chain, 5},         {add_op, 3},   {add_copy, 3},
-        {add_tuple, 3},      {add_invariant_load, 3}, {add_mask, 2}, {add_carry_pair, 3},
-        {add_arithmetic, 3},
+        {add_constant, 6}, {add_chain, 5},      {add_op, 3},
+        {add_copy, 3},     {add_tuple, 3},      {add_invariant_load, 3},
+        {add_mask, 2},     {add_carry_pair, 3}, {add_arithmetic, 3},
     };
     add_one_of(builder, choices, COUNT_OF(choices));
 }

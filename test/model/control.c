@@ -126,7 +126,8 @@ static void add_guarded(Builder *builder, Operand condition, Operand result, Ope
     builder->block = arm;
     for (int word = 0; word < count_words(wide.lanes); word += 2) {
         Operand sum = fresh(builder, VECTOR, 1);
-        EMIT(builder, VALU, "V_ADD", def(sum), words_of(wide, word, 1), words_of(wide, word + 1, 1));
+        EMIT(builder, VALU, "V_ADD", def(sum), words_of(wide, word, 1),
+             words_of(wide, word + 1, 1));
         publish_variable(builder, VECTOR, sum);
     }
     add_divergent_arm(builder, arm, result);
@@ -438,8 +439,10 @@ static void add_loop(Builder *builder) {
 
 static void add_construct(Builder *builder) {
     static const Choice choices[] = {
-        {add_loop, 16},         {add_if, 8},               {add_if_else, 8},    {add_switch, 8},
-        {add_late_consumer, 4}, {add_partly_undefined, 4}, {add_unreachable, 1},
+        {add_loop, 16},         {add_if, 8},
+        {add_if_else, 8},       {add_switch, 8},
+        {add_late_consumer, 4}, {add_partly_undefined, 4},
+        {add_unreachable, 1},
     };
     builder->depth++;
     add_one_of(builder, choices, COUNT_OF(choices));

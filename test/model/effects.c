@@ -25,13 +25,6 @@ static void emit_scalar_load(Builder *builder, Operand result, Operand address, 
     load->reads = invariant ? 0 : some_global_memory(builder);
 }
 
-static void emit_load(Builder *builder, Sort sort, Operand result, Operand address, bool fixed) {
-    if (sort == VECTOR)
-        emit_vector_load(builder, result, address, fixed);
-    else
-        emit_scalar_load(builder, result, address, fixed);
-}
-
 Operand add_vector_load(Builder *builder, unsigned words) {
     Operand result = fresh(builder, VECTOR, words);
     Operand address = pick(builder, VECTOR, between(&builder->random, 1, 2));
@@ -44,7 +37,10 @@ static void add_loads(Builder *builder, uint32_t count, bool invariant, uint32_t
     for (; count; count--) {
         Operand result = fresh(builder, sort, load_width(builder));
         Operand address = pick(builder, sort, sort == VECTOR ? between(&builder->random, 1, 2) : 2);
-        emit_load(builder, sort, def(result), address, invariant);
+        if (sort == VECTOR)
+            emit_vector_load(builder, def(result), address, invariant);
+        else
+            emit_scalar_load(builder, def(result), address, invariant);
         publish(builder, sort, result);
     }
 }
@@ -167,7 +163,8 @@ static void add_cross_thread(Builder *builder) {
     Kind kind = {INSTR_CROSS_THREAD | INSTR_PER_THREAD, UNIT_VALU};
     const Value *everywhere = find_value(builder, is_vector_everywhere);
     if (everywhere && chance(&builder->random, 50)) {
-        kind.flags &= sort == VECTOR ? kind.flags : ~INSTR_PER_THREAD;
+        if (sort == SCALAR)
+            kind.flags = INSTR_CROSS_THREAD;
         EMIT(builder, kind, sort == VECTOR ? "V_PERMLANE" : "V_READLANE", def(result),
              words_of(everywhere->whole, 0, 1));
     } else {
@@ -179,13 +176,13 @@ static void add_cross_thread(Builder *builder) {
 
 void add_effect(Builder *builder) {
     static const Choice choices[] = {
-        {add_load, 12},       {add_invariant_load, 4},
-        {add_load_run, 6},    {add_coalesced_loads, 2},
-        {add_store, 12},      {add_private_access, 8},
+        {add_load, 12},         {add_invariant_load, 4},
+        {add_load_run, 6},      {add_coalesced_loads, 2},
+        {add_store, 12},        {add_private_access, 8},
         {add_load_into_lds, 1}, {add_atomic_or_volatile, 3},
-        {add_barrier, 3},     {add_call, 1},
-        {add_asm, 1},         {add_mode_write, 2},
-        {add_m0_write, 2},    {add_cross_thread, 6},
+        {add_barrier, 3},       {add_call, 1},
+        {add_asm, 1},           {add_mode_write, 2},
+        {add_m0_write, 2},      {add_cross_thread, 6},
     };
     add_one_of(builder, choices, COUNT_OF(choices));
 }

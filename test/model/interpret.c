@@ -107,8 +107,8 @@ static Data hash_inputs(const Machine *machine, const Instr *instr, Opcode opcod
             Data data = read_use(machine, use, thread);
             hash = absorb(hash, (Data){(uint32_t)data.bits, (uint32_t)data.poison});
         } else if (instr->flags & INSTR_CROSS_THREAD && machine->regs[use->reg].thread_stride) {
-            foreach_thread (other, others)
-                hash = absorb_use(machine, absorb(hash, (Data){thread, 0}), use, other);
+            foreach_thread(other, others) hash =
+                absorb_use(machine, absorb(hash, (Data){thread, 0}), use, other);
         } else {
             hash = absorb_use(machine, hash, use, thread);
         }
@@ -234,7 +234,7 @@ static void write_def(Machine *machine, const Operand *def, unsigned thread, con
     Cell *cells = cells_of(machine, def->reg, thread);
     Data data = {0};
     unsigned written = 0;
-    foreach_lane (lane, def->lanes) {
+    foreach_lane(lane, def->lanes) {
         if (written % 4 == 0)
             data = result_of(outcome, index, written / 4);
         unsigned shift = written++ % 4 * 16;
@@ -243,9 +243,8 @@ static void write_def(Machine *machine, const Operand *def, unsigned thread, con
 }
 
 static void spoil(Machine *machine, uint32_t reg, Lanes lanes, uint64_t threads) {
-    foreach_thread (thread, machine->regs[reg].thread_stride ? threads : 1) {
-        foreach_lane (lane, lanes)
-            cells_of(machine, reg, thread)[lane].poison = UINT16_MAX;
+    foreach_thread(thread, machine->regs[reg].thread_stride ? threads : 1) {
+        foreach_lane(lane, lanes) cells_of(machine, reg, thread)[lane].poison = UINT16_MAX;
     }
 }
 
@@ -263,15 +262,14 @@ static void spoil_other_lanes(Machine *machine, const Instr *instr, uint64_t thr
 static void run_copy(Machine *machine, const Instr *instr, uint64_t threads) {
     const Operand *def = instr->operands;
     const Operand *use = nth_use(instr, 0);
-    foreach_thread (thread, threads) {
+    foreach_thread(thread, threads) {
         Cell moved[2 * MAX_WORDS];
         unsigned count = 0;
-        foreach_lane (lane, use->flags & OPERAND_UNDEF ? 0 : use->lanes)
-            moved[count++] = cells_of(machine, use->reg, thread)[lane];
+        foreach_lane(lane, use->flags & OPERAND_UNDEF ? 0 : use->lanes) moved[count++] =
+            cells_of(machine, use->reg, thread)[lane];
         unsigned next = 0;
-        foreach_lane (lane, def->lanes)
-            cells_of(machine, def->reg, thread)[lane] =
-                next < count ? moved[next++] : (Cell){0, UINT16_MAX};
+        foreach_lane(lane, def->lanes) cells_of(machine, def->reg, thread)[lane] =
+            next < count ? moved[next++] : (Cell){0, UINT16_MAX};
     }
 }
 
@@ -280,11 +278,11 @@ static void write_results(Machine *machine, const Instr *instr, const Outcome *o
     unsigned index = 0;
     foreach_def (def, instr) {
         if (!per_thread || machine->regs[def->reg].thread_stride) {
-            foreach_thread (thread, threads)
+            foreach_thread(thread, threads)
                 write_def(machine, def, thread, &outcomes[thread], index);
         } else {
             Data mask = {0};
-            foreach_thread (thread, threads) {
+            foreach_thread(thread, threads) {
                 Data bit = result_of(&outcomes[thread], index, 0);
                 mask.bits |= bit.bits & 1 ? thread_bit(thread) : 0;
                 mask.poison |= bit.poison & 1 ? thread_bit(thread) : 0;
@@ -305,7 +303,7 @@ static void run_operation(Machine *machine, const Instr *instr, Opcode opcode, u
     Outcome outcomes[THREADS];
     Event event = {.instr = instr, .streams = instr->writes & ((1 << MEMORY_PARTS) - 1)};
     event.streams |= instr->flags & INSTR_ORDERED ? 1 << STREAM_ORDERED : 0;
-    foreach_thread (thread, threads) {
+    foreach_thread(thread, threads) {
         outcomes[thread] = compute(machine, instr, opcode, thread);
         event.inputs[thread] = outcomes[thread].hash;
         outcomes[thread].hash = access_memory(machine->trace, instr, outcomes[thread].hash);

@@ -95,10 +95,9 @@ static bool judge_result(const Experiment *experiment, PipelineResult result) {
 
 static bool repeats_itself(const Experiment *experiment, const Function *first) {
     const Function *second = run_passes(experiment).function;
-    if (first && second
-            ? !strcmp(print_function(experiment->arena, first),
-                      print_function(experiment->arena, second))
-            : first == second)
+    if (first && second ? !strcmp(print_function(experiment->arena, first),
+                                  print_function(experiment->arena, second))
+                        : first == second)
         return true;
     return fail(experiment, second, "the passes are not deterministic", "a second run differs");
 }
@@ -137,8 +136,8 @@ static bool try_passes(Experiment *experiment, PassSet passes, unsigned *changed
 }
 
 static bool try_seed(Arena *arena, Counts *counts, uint64_t seed) {
-    Experiment experiment = {arena, counts, seed, {~seed, 0}, default_options(),
-                             generate_function(arena, seed), {NULL}};
+    Experiment experiment = {
+        arena, counts, seed, {~seed, 0}, default_options(), generate_function(arena, seed), {NULL}};
     const Function *outputs[3];
     if (!run_original(&experiment) ||
         !try_passes(&experiment, 1 << PASS_SINK, counts->changed_alone, &outputs[0]) ||

@@ -219,7 +219,8 @@ static bool merge_registers(const Mutator *mutator) {
 
 static bool flip_undef(const Mutator *mutator) {
     Operand *operand = random_operand(mutator, mutator->instr, chance(mutator->random, 85));
-    if (!operand || (is_def(operand) && operand->lanes == reg_of(mutator->function, operand)->lanes))
+    if (!operand ||
+        (is_def(operand) && operand->lanes == reg_of(mutator->function, operand)->lanes))
         return false;
     operand->flags ^= OPERAND_UNDEF;
     return true;
