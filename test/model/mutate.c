@@ -74,17 +74,19 @@ static bool names_lanes(const Instr *instr, const Operand *lanes, bool def) {
     return false;
 }
 
-// A random instruction that defines, or that uses, some of the operand's lanes.
-static bool find_partner(const Mutator *mutator, const Operand *operand, bool def, Place *place) {
+// A random instruction that defines, or that uses, some of the operand's lanes. If there is
+// none, the place has no block.
+static Place find_partner(const Mutator *mutator, const Operand *operand, bool def) {
+    Place place = {0};
     uint32_t total = 0;
     foreach_block (block, mutator->function) {
         for (uint32_t i = 0; operand && i < block->instrs.count; i++) {
             if (names_lanes(block->instrs.items[i], operand, def) &&
                 !below(mutator->random, ++total))
-                *place = (Place){block, i};
+                place = (Place){block, i};
         }
     }
-    return total;
+    return place;
 }
 
 static void rename_in(Instr *instr, uint32_t from, uint32_t to, bool defs, bool uses) {
@@ -115,16 +117,16 @@ static bool move_along_edge(const Mutator *mutator) {
 }
 
 static bool move_down_to_use(const Mutator *mutator) {
-    Place use;
-    if (!find_partner(mutator, random_operand(mutator, mutator->instr, true), false, &use))
+    Place use = find_partner(mutator, random_operand(mutator, mutator->instr, true), false);
+    if (!use.block)
         return false;
     use.index -= use.block == mutator->place.block && use.index > mutator->place.index;
     return move_to(mutator, use);
 }
 
 static bool move_up_to_source(const Mutator *mutator) {
-    Place def;
-    if (!find_partner(mutator, random_operand(mutator, mutator->instr, false), true, &def))
+    Place def = find_partner(mutator, random_operand(mutator, mutator->instr, false), true);
+    if (!def.block)
         return false;
     def.index += 1 + below(mutator->random, 2);
     return move_to(mutator, def);
@@ -142,8 +144,8 @@ static bool hoist_over_store(const Mutator *mutator) {
 static bool recompute_at(const Mutator *mutator, Place place, int depth) {
     Instr *user = instr_at(place);
     Operand *use = random_operand(mutator, user, false);
-    Place def;
-    if (!is_virtual(mutator, use) || !find_partner(mutator, use, true, &def))
+    Place def = find_partner(mutator, use, true);
+    if (!def.block || !is_virtual(mutator, use))
         return false;
     Instr *clone = instr_copy(mutator->function, instr_at(def));
     if (clone->flags & INSTR_WALL || user->flags & INSTR_TERMINATOR)

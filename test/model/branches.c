@@ -1,0 +1,167 @@
+#include "control.h"
+#include "statements.h"
+
+static void add_half_weight_arm(Builder *builder, uint32_t block, Operand result) {
+    builder->frequency /= 2;
+    enter(builder, block);
+    add_arm(builder, result);
+    builder->frequency *= 2;
+}
+
+static void add_divergent_arm(Builder *builder, uint32_t block, Operand result) {
+    builder->divergence++;
+    add_half_weight_arm(builder, block, result);
+    builder->divergence--;
+}
+
+static Operand maybe_result(Builder *builder) {
+    if (chance(&builder->random, 50))
+        return (Operand){0};
+    return fresh(builder, VECTOR, between(&builder->random, 1, 2));
+}
+
+static void publish_result(Builder *builder, Operand result) {
+    if (result.lanes)
+        publish_variable(builder, VECTOR, result);
+}
+
+// Ends the block. Returns the threads to switch on again: all, or just those that were left out.
+static Operand narrow(Builder *builder, Operand condition, bool keep_all, uint32_t arm,
+                      uint32_t join) {
+    Operand saved = fresh(builder, MASK, 2);
+    Operand taken = fresh(builder, MASK, 2);
+    emit_copy(builder, def(saved), builder->exec);
+    EMIT(builder, SALU, "S_AND_B64", def(taken), def(builder->scc), saved, condition);
+    if (!keep_all) {
+        Operand others = fresh(builder, MASK, 2);
+        EMIT(builder, SALU, "S_XOR_B64", def(others), def(builder->scc), taken, saved);
+        saved = others;
+    }
+    EMIT(builder, NARROW, "S_MOV_B64_term", def(builder->exec), taken);
+    branch(builder, "S_CBRANCH_EXECZ", builder->exec, join);
+    jump(builder, arm);
+    return saved;
+}
+
+static void add_guarded(Builder *builder, Operand condition, Operand result, Operand wide) {
+    uint32_t arm = new_block(builder);
+    uint32_t join = new_block(builder);
+    Operand saved = narrow(builder, condition, chance(&builder->random, 70), arm, join);
+    uint32_t mark = builder->scope.count;
+    builder->block = arm;
+    for (int word = 0; word < count_words(wide.lanes); word += 2) {
+        Operand sum = fresh(builder, VECTOR, 1);
+        EMIT(builder, VALU, "V_ADD", def(sum), words_of(wide, word, 1),
+             words_of(wide, word + 1, 1));
+        publish_variable(builder, VECTOR, sum);
+    }
+    add_divergent_arm(builder, arm, result);
+    close_scope(builder, mark);
+    continue_in(builder, join);
+    restore(builder, saved);
+}
+
+static void add_if(Builder *builder) {
+    add_guarded(builder, some_condition(builder), (Operand){0}, (Operand){0});
+}
+
+static void add_late_consumer(Builder *builder) {
+    Operand wide = add_vector_load(builder, chance(&builder->random, 50) ? 4 : 8);
+    add_statements(builder, 1, 3);
+    add_guarded(builder, some_condition(builder), (Operand){0}, wide);
+}
+
+// The threads that skip the arm have no value, and either pass that on or do not select it.
+static void add_partly_undefined(Builder *builder) {
+    Operand value = fresh(builder, VECTOR, 1);
+    Operand derived = fresh(builder, VECTOR, 1);
+    Operand condition = add_compare(builder);
+    if (chance(&builder->random, 70))
+        emit_undefined(builder, value);
+    add_guarded(builder, condition, value, (Operand){0});
+    if (chance(&builder->random, 50)) {
+        EMIT(builder, VALU, "V_ADD", def(derived), value);
+        add_statements(builder, 0, 2);
+        emit_export(builder, derived);
+        return;
+    }
+    add_statements(builder, 0, 2);
+    Operand other = pick(builder, VECTOR, 1);
+    EMIT(builder, VALU, "V_CNDMASK", def(derived), other, value,
+         with(condition, OPERAND_THREAD_MASK));
+    publish(builder, VECTOR, derived);
+}
+
+static void add_if_else(Builder *builder) {
+    uint32_t flow = new_block(builder);
+    uint32_t second = new_block(builder);
+    uint32_t first = new_block(builder);
+    uint32_t join = new_block(builder);
+    Operand result = maybe_result(builder);
+    Operand for_second = chance(&builder->random, 40) ? add_short_lived(builder) : (Operand){0};
+    if (result.lanes && chance(&builder->random, 70))
+        emit_undefined(builder, result);
+    Operand others = narrow(builder, some_condition(builder), false, first, flow);
+    add_divergent_arm(builder, first, result);
+    if (for_second.lanes)
+        emit_undefined(builder, for_second);
+
+    continue_in(builder, flow);
+    Operand done = fresh(builder, MASK, 2);
+    EMIT(builder, RESTORE, "S_OR_SAVEEXEC_B64", def(done), def(builder->exec), def(builder->scc),
+         others, builder->exec);
+    if (chance(&builder->random, 30))
+        add_invariant(builder);
+    EMIT(builder, NARROW, "S_XOR_B64_term", def(builder->exec), def(builder->scc), builder->exec,
+         done);
+    branch(builder, "S_CBRANCH_EXECZ", builder->exec, join);
+    continue_in(builder, second);
+    if (for_second.lanes)
+        emit_export(builder, for_second);
+    add_divergent_arm(builder, second, result);
+
+    continue_in(builder, join);
+    restore(builder, done);
+    publish_result(builder, result);
+}
+
+// A chain of uniform tests. With one case it is an if, with or without an else.
+static void add_switch(Builder *builder) {
+    uint32_t join = new_block(builder);
+    Operand result = maybe_result(builder);
+    for (uint32_t cases = chance(&builder->random, 60) ? 1 : 3; cases; cases--) {
+        uint32_t arm = new_block(builder);
+        uint32_t next = new_block(builder);
+        uint32_t mark = builder->scope.count;
+        branch_uniformly(builder, next);
+        builder->scope.count = mark;
+        jump(builder, arm);
+        add_half_weight_arm(builder, arm, result);
+        jump(builder, join);
+        enter(builder, next);
+    }
+    if (result.lanes || chance(&builder->random, 50))
+        add_arm(builder, result);
+    continue_in(builder, join);
+    publish_result(builder, result);
+}
+
+static void add_unreachable(Builder *builder) {
+    uint32_t dead = new_block(builder);
+    uint32_t next = new_block(builder);
+    jump(builder, next);
+    add_half_weight_arm(builder, dead, (Operand){0});
+    continue_in(builder, next);
+}
+
+void add_branching(Builder *builder) {
+    static const Choice choices[] = {
+        {add_if, 8},
+        {add_if_else, 8},
+        {add_switch, 8},
+        {add_late_consumer, 4},
+        {add_partly_undefined, 4},
+        {add_unreachable, 1},
+    };
+    add_one_of(builder, choices, COUNT_OF(choices));
+}
