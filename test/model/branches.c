@@ -25,24 +25,6 @@ static void publish_result(Builder *builder, Operand result) {
         publish_variable(builder, VECTOR, result);
 }
 
-// Ends the block. Returns the threads to switch on again: all, or just those that were left out.
-static Operand narrow(Builder *builder, Operand condition, bool keep_all, uint32_t arm,
-                      uint32_t join) {
-    Operand saved = fresh(builder, MASK, 2);
-    Operand taken = fresh(builder, MASK, 2);
-    emit_copy(builder, def(saved), builder->exec);
-    EMIT(builder, SALU, "S_AND_B64", def(taken), def(builder->scc), saved, condition);
-    if (!keep_all) {
-        Operand others = fresh(builder, MASK, 2);
-        EMIT(builder, SALU, "S_XOR_B64", def(others), def(builder->scc), taken, saved);
-        saved = others;
-    }
-    EMIT(builder, NARROW, "S_MOV_B64_term", def(builder->exec), taken);
-    branch(builder, "S_CBRANCH_EXECZ", builder->exec, join);
-    jump(builder, arm);
-    return saved;
-}
-
 static void add_guarded(Builder *builder, Operand condition, Operand result, Operand wide) {
     uint32_t arm = new_block(builder);
     uint32_t join = new_block(builder);
@@ -154,6 +136,26 @@ static void add_unreachable(Builder *builder) {
     continue_in(builder, next);
 }
 
+// Exec changes twice within a block, and may be zero in between.
+static void add_masked_run(Builder *builder) {
+    bool opaque = chance(&builder->random, 50);
+    Kind narrowing = {INSTR_WALL | (opaque ? 0 : INSTR_NARROWS_EXEC), UNIT_SALU};
+    Operand condition = some_condition(builder);
+    Operand saved = fresh(builder, MASK, 2);
+    EMIT(builder, narrowing, "S_AND_SAVEEXEC_B64", def(saved), def(builder->exec),
+         def(builder->scc), condition, builder->exec);
+    builder->divergence++;
+    uint32_t mark = builder->scope.count;
+    add_invariant_load(builder);
+    publish(builder, MASK, add_compare(builder));
+    close_scope(builder, mark);
+    builder->divergence--;
+    if (opaque)
+        EMIT(builder, OPAQUE, "S_MOV_B64", def(builder->exec), saved);
+    else
+        restore(builder, saved);
+}
+
 void add_branching(Builder *builder) {
     static const Choice choices[] = {
         {add_if, 8},
@@ -161,6 +163,7 @@ void add_branching(Builder *builder) {
         {add_switch, 8},
         {add_late_consumer, 4},
         {add_partly_undefined, 4},
+        {add_masked_run, 2},
         {add_unreachable, 1},
     };
     add_one_of(builder, choices, COUNT_OF(choices));

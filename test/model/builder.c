@@ -40,7 +40,7 @@ void emit_export(Builder *builder, Operand value) {
 Operand fresh(Builder *builder, Sort sort, unsigned words) {
     Reg reg = {.lanes = lanes_of_words(words), .file = FILE_SGPR, .align = words > 1 ? 2 : 1};
     if (sort == VECTOR)
-        reg.file = FILE_VGPR;
+        reg.file = builder->has_agprs && chance(&builder->random, 8) ? FILE_AGPR : FILE_VGPR;
     return (Operand){.reg = add_reg(builder->function, reg), .lanes = reg.lanes};
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     int divergence; // how many constructs around this point may have switched threads off
     int depth, loops;
     int budget; // instructions still wanted
+    bool has_agprs;
     Operand exec, scc, vcc, m0, mode, vgpr0, sgpr0;
 } Builder;
 

@@ -59,6 +59,22 @@ Operand some_condition(Builder *builder) {
     return chance(&builder->random, 30) ? pick(builder, MASK, 2) : add_compare(builder);
 }
 
+Operand narrow(Builder *builder, Operand condition, bool keep_all, uint32_t arm, uint32_t join) {
+    Operand saved = fresh(builder, MASK, 2);
+    Operand taken = fresh(builder, MASK, 2);
+    emit_copy(builder, def(saved), builder->exec);
+    EMIT(builder, SALU, "S_AND_B64", def(taken), def(builder->scc), saved, condition);
+    if (!keep_all) {
+        Operand others = fresh(builder, MASK, 2);
+        EMIT(builder, SALU, "S_XOR_B64", def(others), def(builder->scc), taken, saved);
+        saved = others;
+    }
+    EMIT(builder, NARROW, "S_MOV_B64_term", def(builder->exec), taken);
+    branch(builder, "S_CBRANCH_EXECZ", builder->exec, join);
+    jump(builder, arm);
+    return saved;
+}
+
 void restore(Builder *builder, Operand saved) {
     for (int copies = 0; copies < 2 && chance(&builder->random, 15); copies++) {
         Operand copy = fresh(builder, MASK, 2);

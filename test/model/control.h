@@ -5,6 +5,7 @@
 #include "builder.h"
 
 #define NARROW ((Kind){INSTR_WALL | INSTR_TERMINATOR | INSTR_NARROWS_EXEC, UNIT_SALU})
+#define OPAQUE ((Kind){INSTR_WALL, UNIT_SALU})
 #define RESTORE ((Kind){INSTR_WALL | INSTR_RESTORES_EXEC, UNIT_SALU})
 
 // Blocks are laid out as they are made, so a join often lies ahead of its arms, as in LLVM.
@@ -18,6 +19,8 @@ void branch_uniformly(Builder *builder, uint32_t target);
 // Statements whose values stay inside. If `result` has lanes, they are defined at the end.
 void add_arm(Builder *builder, Operand result);
 Operand some_condition(Builder *builder);
+// Ends the block. Returns the threads to switch on again: all, or just those that were left out.
+Operand narrow(Builder *builder, Operand condition, bool keep_all, uint32_t arm, uint32_t join);
 void restore(Builder *builder, Operand saved);
 
 // A value for one path alone, which LLVM ends on the other. `derived` is made from it beforehand,

@@ -28,19 +28,28 @@ static void add_argument(Builder *builder, Sort sort, Operand physical) {
     publish(builder, sort, argument);
 }
 
-static Facts some_facts(Random *random) {
+static Facts some_facts(Random *random, bool has_agprs) {
     Facts facts = {.wave_size = 64, .min_group_size = 1, .max_group_size = 256, .kernel = true};
-    facts.processor = chance(random, 50) ? "gfx90a" : "gfx906";
+    facts.processor = has_agprs ? "gfx90a" : "gfx906";
     facts.xnack = chance(random, 70);
     facts.max_clause = 15;
     facts.branch_reach = chance(random, 20) ? 256 : 1 << 17;
     return facts;
 }
 
+// Only memory parts keep instructions in order, so all ordered ones write a part of their own.
+static void tie_ordered_together(Function *function) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block)
+            instr->writes |= instr->flags & INSTR_ORDERED ? (MemoryParts)1 << 31 : 0;
+    }
+}
+
 Function *generate_function(Arena *arena, uint64_t seed) {
     Function *function = function_new(arena, arena_format(arena, "seed_%ju", (uintmax_t)seed));
     Builder builder = {.function = function, .random = {seed, 0}, .frequency = 1};
-    function->facts = some_facts(&builder.random);
+    builder.has_agprs = chance(&builder.random, 50);
+    function->facts = some_facts(&builder.random, builder.has_agprs);
     add_physical_registers(&builder);
     builder.block = add_block(function, 1);
     builder.budget = (int)between(&builder.random, 5, 110);
@@ -50,6 +59,7 @@ Function *generate_function(Arena *arena, uint64_t seed) {
     add_program(&builder);
     close_scope(&builder, 0);
     emit(&builder, BRANCH, "S_ENDPGM", NULL, 0);
+    tie_ordered_together(function);
     function_reset_origins(function);
     return function;
 }

@@ -3,8 +3,6 @@
 
 enum { MAX_LOOPS = 3, LOOP_WEIGHT = 8 };
 
-#define OPAQUE ((Kind){INSTR_WALL, UNIT_SALU})
-
 // Fills the preheader, and returns the counter.
 static Operand prepare_loop(Builder *builder, Sort counter_sort) {
     Random *random = &builder->random;
@@ -65,6 +63,32 @@ static void add_uniform_loop(Builder *builder) {
     close_scope(builder, mark);
     jump(builder, header);
     leave_loop(builder, exit);
+}
+
+// It has no preheader and no exit block of its own: the guard's two edges serve as those.
+static void add_guarded_loop(Builder *builder) {
+    Operand counter = prepare_loop(builder, SCALAR);
+    uint32_t header = new_block(builder);
+    uint32_t join = new_block(builder);
+    bool divergent = chance(&builder->random, 50);
+    Operand saved = {0};
+    if (divergent) {
+        saved = narrow(builder, some_condition(builder), true, header, join);
+    } else {
+        branch_uniformly(builder, join);
+        jump(builder, header);
+    }
+    enter(builder, header);
+    builder->divergence += divergent;
+    uint32_t mark = builder->scope.count;
+    add_loop_body(builder);
+    close_scope(builder, mark);
+    builder->divergence -= divergent;
+    count_down(builder, counter, "S_CBRANCH_SCC1", header);
+    jump(builder, join);
+    leave_loop(builder, join);
+    if (divergent)
+        restore(builder, saved);
 }
 
 static void add_irreducible_loop(Builder *builder) {
@@ -197,6 +221,7 @@ static void add_waterfall(Builder *builder) {
 void add_loop(Builder *builder) {
     static const Choice choices[] = {{add_uniform_loop, 10},
                                      {add_divergent_loop, 10},
+                                     {add_guarded_loop, 3},
                                      {add_waterfall, 2},
                                      {add_irreducible_loop, 1}};
     if (builder->loops < MAX_LOOPS)

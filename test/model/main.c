@@ -107,6 +107,11 @@ static bool judge_mutant(Experiment *experiment, const Function *sound) {
     Counts *counts = experiment->counts;
     Function *mutant = function_copy(arena, sound);
     const char *damage = mutate(mutant, &experiment->random);
+    // One mistake can hide another, or open the way for it.
+    while (damage && chance(&experiment->random, 25)) {
+        const char *more = mutate(mutant, &experiment->random);
+        damage = more ? arena_format(arena, "%s; %s", damage, more) : damage;
+    }
     if (!damage || validate_function(arena, mutant)) {
         counts->invalid++;
         return true;
