@@ -146,6 +146,7 @@ static void add_masked_run(Builder *builder) {
          def(builder->scc), condition, builder->exec);
     builder->divergence++;
     uint32_t mark = builder->scope.count;
+    publish(builder, VECTOR, add_vector_load(builder, 1));
     add_invariant_load(builder);
     publish(builder, MASK, add_compare(builder));
     close_scope(builder, mark);

@@ -145,7 +145,9 @@ static void add_asm(Builder *builder) {
 static void add_mode_write(Builder *builder) {
     Operand source = pick(builder, SCALAR, 1);
     Kind kind = {chance(&builder->random, 50) ? INSTR_WALL : 0, UNIT_SALU};
-    EMIT(builder, kind, "S_SETREG", def(builder->mode), source);
+    do
+        EMIT(builder, kind, "S_SETREG", def(builder->mode), source);
+    while (chance(&builder->random, 25));
 }
 
 static void add_m0_write(Builder *builder) {

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INPUTS = 3, MUTANTS = 8, MAX_BLOCKS_RUN = 100000, MAX_FAILURES = 10 };
+enum { INPUTS = 4, MUTANTS = 16, MAX_BLOCKS_RUN = 100000, MAX_FAILURES = 10 };
 
 typedef struct {
     unsigned programs, failures;
@@ -52,8 +52,9 @@ static bool fail(const Experiment *experiment, const Function *result, const cha
     return false;
 }
 
-static const char *find_difference(const Experiment *experiment, const Function *function) {
-    for (int input = 0; input < INPUTS; input++) {
+static const char *find_difference(const Experiment *experiment, const Function *function,
+                                   int inputs) {
+    for (int input = 0; input < inputs; input++) {
         const Trace *expected = experiment->expected[input];
         const Trace *actual = interpret(experiment->arena, function, mix(experiment->seed, input),
                                         2 * expected->blocks_run);
@@ -86,7 +87,7 @@ static bool judge_result(const Experiment *experiment, PipelineResult result) {
         return fail(experiment, after, "the passes' result is not valid", error);
     if (!after)
         return true;
-    if ((error = find_difference(experiment, after)))
+    if ((error = find_difference(experiment, after, INPUTS)))
         return fail(experiment, after, "the passes made wrong code", error);
     if ((error = check_function(arena, experiment->original, after)))
         return fail(experiment, after, "the checker refuses the passes' result", error);
@@ -116,8 +117,10 @@ static bool judge_mutant(Experiment *experiment, const Function *sound) {
         counts->invalid++;
         return true;
     }
-    const char *difference = find_difference(experiment, mutant);
-    if (check_function(arena, experiment->original, mutant)) {
+    bool refused = check_function(arena, experiment->original, mutant) != NULL;
+    // For a refused mutant the interpreter only feeds the counts.
+    const char *difference = find_difference(experiment, mutant, refused ? 1 : INPUTS);
+    if (refused) {
         ++*(difference ? &counts->caught : &counts->harmless_refused);
         return true;
     }

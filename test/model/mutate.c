@@ -289,12 +289,52 @@ static size_t random_mutation(Random *random) {
     return chosen;
 }
 
+// Whether it takes part in one of the rarer hazards.
+static bool is_delicate(const Function *function, const Instr *instr, const Lanes *rewritten) {
+    if (instr->flags & INSTR_WALL)
+        return false;
+    foreach_operand (operand, instr) {
+        const Reg *reg = reg_of(function, operand);
+        if (operand->flags & (OPERAND_THREAD_MASK | OPERAND_EARLY_CLOBBER) ||
+            (is_def(operand) && reg->flags & REG_RESERVED) ||
+            (instr->flags & INSTR_PER_THREAD && reg->file == FILE_SGPR && rewritten[operand->reg]))
+            return true;
+    }
+    return instr->flags & INSTR_CROSS_THREAD ||
+           (instr->flags & INSTR_LOAD && instr->flags & INSTR_REPEATABLE);
+}
+
+typedef LIST(Place) Places;
+
+static Places find_delicate(Function *function) {
+    Lanes *written = NEW(function->arena, Lanes, function->regs.count);
+    Lanes *rewritten = NEW(function->arena, Lanes, function->regs.count);
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            foreach_def (def, instr) {
+                rewritten[def->reg] |= written[def->reg] & def->lanes;
+                written[def->reg] |= def->lanes;
+            }
+        }
+    }
+    Places places = {0};
+    foreach_block (block, function) {
+        for (uint32_t i = 0; i < block->instrs.count; i++) {
+            if (is_delicate(function, block->instrs.items[i], rewritten))
+                PUSH(function->arena, places, (Place){block, i});
+        }
+    }
+    return places;
+}
+
 const char *mutate(Function *function, Random *random) {
     enum { ATTEMPTS = 30 };
     size_t kind = random_mutation(random);
+    Places delicate = chance(random, 40) ? find_delicate(function) : (Places){0};
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         Mutator mutator = {.function = function, .random = random};
-        mutator.place = random_place(&mutator);
+        mutator.place =
+            delicate.count ? delicate.items[below(random, delicate.count)] : random_place(&mutator);
         mutator.instr = instr_at(mutator.place);
         if (mutator.instr->flags & INSTR_TERMINATOR && chance(random, 80))
             continue;
