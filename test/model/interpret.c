@@ -99,14 +99,13 @@ static Data absorb_use(const Machine *machine, Data hash, const Operand *use, un
 static Data hash_inputs(const Machine *machine, const Instr *instr, Opcode opcode,
                         unsigned thread) {
     Data hash = {mix(opcode.hash, instr->shape), 0};
+    if (opcode.meaning == MEANS_LOW_WORD) {
+        Data data = source(machine, instr, 0, thread);
+        return absorb(hash, (Data){(uint32_t)data.bits, (uint32_t)data.poison});
+    }
     uint64_t others = opcode.meaning == MEANS_HASH ? machine->launched : machine->active;
     foreach_use (use, instr) {
-        if (use->flags & OPERAND_UNDEF)
-            continue;
-        if (opcode.meaning == MEANS_LOW_WORD) {
-            Data data = read_use(machine, use, thread);
-            hash = absorb(hash, (Data){(uint32_t)data.bits, (uint32_t)data.poison});
-        } else if (instr->flags & INSTR_CROSS_THREAD && machine->regs[use->reg].thread_stride) {
+        if (instr->flags & INSTR_CROSS_THREAD && machine->regs[use->reg].thread_stride) {
             foreach_thread(other, others) hash =
                 absorb_use(machine, absorb(hash, (Data){thread, 0}), use, other);
         } else {

@@ -20,7 +20,7 @@ typedef enum {
     MEANS_IS_ZERO,
     MEANS_EQUAL,
     MEANS_SELECT,
-    MEANS_LOW_WORD,      // a hash that ignores all but the first word of its source
+    MEANS_LOW_WORD,      // a hash that ignores all but the first word of its first source
     MEANS_FIRST_THREAD,  // the first active thread's value
     MEANS_ACTIVE_OTHERS, // a hash across threads that leaves the inactive ones out
     MEANS_JUMP,
