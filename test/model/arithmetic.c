@@ -264,7 +264,7 @@ void merge_mask(Builder *builder, Operand mask, Operand bits) {
     Operand kept = fresh(builder, MASK, 2);
     Operand taken = fresh(builder, MASK, 2);
     EMIT(builder, SALU, "S_ANDN2_B64", def(kept), def(builder->scc), mask, builder->exec);
-    EMIT(builder, SALU, "S_AND_B64", def(taken), def(builder->scc), bits, builder->exec);
+    emit_masking_and(builder, taken, builder->exec, bits);
     EMIT(builder, SALU, "S_OR_B64", def(mask), def(builder->scc), kept, taken);
 }
 

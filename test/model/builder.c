@@ -25,6 +25,12 @@ void emit_copy(Builder *builder, Operand def, Operand use) {
     EMIT(builder, free_of_charge(builder, def, INSTR_COPY), "COPY", def, use);
 }
 
+void emit_masking_and(Builder *builder, Operand result, Operand exec, Operand condition) {
+    bool known = chance(&builder->random, 70); // to the lowering
+    EMIT(builder, known ? ((Kind){0, UNIT_SALU}) : SALU, "S_AND_B64", def(result),
+         def(builder->scc), exec, with(condition, known ? OPERAND_THREAD_MASK : 0));
+}
+
 void emit_undefined(Builder *builder, Operand value) {
     EMIT(builder, free_of_charge(builder, value, 0), "IMPLICIT_DEF", def(value))->shape = 0;
 }

@@ -42,6 +42,8 @@ typedef struct {
     emit(builder, kind, name, (Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})))
 Instr *emit(Builder *builder, Kind kind, const char *name, const Operand *operands, size_t count);
 void emit_copy(Builder *builder, Operand def, Operand use);
+// Ands a condition with exec, or with a copy of it.
+void emit_masking_and(Builder *builder, Operand result, Operand exec, Operand condition);
 void emit_undefined(Builder *builder, Operand value);
 void emit_immediate(Builder *builder, Operand value, uint64_t number);
 // Makes values observable. Unlike a store, it may be given undefined ones.

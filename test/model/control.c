@@ -34,7 +34,7 @@ void branch_uniformly(Builder *builder, uint32_t target) {
     EMIT(builder, SALU, "S_CMP", def(builder->scc), source);
     if (chance(&builder->random, 15)) {
         Operand mask = pick(builder, MASK, 2);
-        EMIT(builder, SALU, "S_AND_B64", def(builder->vcc), def(builder->scc), builder->exec, mask);
+        emit_masking_and(builder, builder->vcc, builder->exec, mask);
         branch(builder, "S_CBRANCH_VCCNZ", builder->vcc, target);
     } else {
         branch(builder, "S_CBRANCH_SCC1", builder->scc, target);
@@ -62,8 +62,12 @@ Operand some_condition(Builder *builder) {
 Operand narrow(Builder *builder, Operand condition, bool keep_all, uint32_t arm, uint32_t join) {
     Operand saved = fresh(builder, MASK, 2);
     Operand taken = fresh(builder, MASK, 2);
-    emit_copy(builder, def(saved), builder->exec);
-    EMIT(builder, SALU, "S_AND_B64", def(taken), def(builder->scc), saved, condition);
+    if (chance(&builder->random, 70))
+        EMIT(builder, ((Kind){INSTR_COPY | INSTR_WALL, UNIT_NONE}), "COPY", def(saved),
+             builder->exec);
+    else
+        emit_copy(builder, def(saved), builder->exec);
+    emit_masking_and(builder, taken, saved, condition);
     if (!keep_all) {
         Operand others = fresh(builder, MASK, 2);
         EMIT(builder, SALU, "S_XOR_B64", def(others), def(builder->scc), taken, saved);

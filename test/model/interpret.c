@@ -26,6 +26,7 @@ typedef struct {
     Operand exec;
     uint64_t launched, active;
     uint64_t input;
+    bool per_thread; // of the instruction that is running
     Trace *trace;
     Opcode opcodes[OPCODE_CACHE];
 } Machine;
@@ -63,7 +64,7 @@ static Data read_some(const Machine *machine, const Operand *use, unsigned threa
     }
     if (use->flags & OPERAND_UNDEF)
         return POISON;
-    if (use->flags & OPERAND_THREAD_MASK)
+    if (use->flags & OPERAND_THREAD_MASK && machine->per_thread)
         return (Data){!!(data.bits & thread_bit(thread)), !!(data.poison & thread_bit(thread))};
     return data;
 }
@@ -294,7 +295,7 @@ static void write_results(Machine *machine, const Instr *instr, const Outcome *o
 }
 
 static void run_operation(Machine *machine, const Instr *instr, Opcode opcode, uint64_t threads) {
-    bool per_thread = instr->flags & INSTR_PER_THREAD;
+    bool per_thread = machine->per_thread;
     if (opcode.meaning == MEANS_FIRST_THREAD) {
         threads = threads ? threads & -threads : 1;
         per_thread = false;
@@ -329,7 +330,8 @@ static void note_reserved_writes(Machine *machine, const Instr *instr) {
 }
 
 static void run_instr(Machine *machine, const Instr *instr, Opcode opcode) {
-    uint64_t threads = instr->flags & INSTR_PER_THREAD ? machine->active : 1;
+    machine->per_thread = instr->flags & INSTR_PER_THREAD;
+    uint64_t threads = machine->per_thread ? machine->active : 1;
     foreach_def (def, instr) {
         if (def->flags & OPERAND_EARLY_CLOBBER)
             spoil(machine, def->reg, def->lanes, threads);

@@ -133,7 +133,7 @@ static void break_when_done(Builder *builder, Operand counter, Operand left, uin
     if (chance(&builder->random, 30)) {
         Operand early = fresh(builder, MASK, 2);
         Operand condition = some_condition(builder);
-        EMIT(builder, SALU, "S_AND_B64", def(early), scc, builder->exec, condition);
+        emit_masking_and(builder, early, builder->exec, condition);
         EMIT(builder, SALU, "S_OR_B64", def(left), scc, early, left);
     }
     EMIT(builder, VALU, "V_DEC", def(counter), counter);
@@ -194,8 +194,11 @@ static void add_waterfall(Builder *builder) {
     Kind across = {INSTR_PER_THREAD | INSTR_CROSS_THREAD, UNIT_VALU};
     EMIT(builder, across, "V_READFIRSTLANE", def(first), index);
     EMIT(builder, VALU, "V_CMP_EQ", def(same), first, index);
-    EMIT(builder, OPAQUE, "S_AND_SAVEEXEC_B64", def(waiting), def(exec), def(builder->scc), same,
-         exec);
+    // The lowering cannot tell these two writes of exec from a branch's, but knows the last for
+    // opaque.
+    uint32_t narrows = chance(&builder->random, 70) ? INSTR_NARROWS_EXEC : 0;
+    EMIT(builder, ((Kind){INSTR_WALL | narrows, UNIT_SALU}), "S_AND_SAVEEXEC_B64", def(waiting),
+         def(exec), def(builder->scc), same, exec);
     continue_in(builder, body);
 
     builder->divergence++;
@@ -209,12 +212,18 @@ static void add_waterfall(Builder *builder) {
         add_effect(builder);
     close_scope(builder, mark);
     builder->divergence--;
-    EMIT(builder, BRANCH, "S_XOR_B64_term", def(exec), def(builder->scc), exec, waiting);
+    EMIT(builder, BRANCH, "S_XOR_B64_term", def(exec), def(builder->scc), exec, waiting)->flags |=
+        narrows;
     branch(builder, "S_CBRANCH_EXECNZ", exec, header);
 
     jump(builder, exit);
     leave_loop(builder, exit);
-    EMIT(builder, OPAQUE, "S_MOV_B64", def(exec), saved);
+    if (chance(&builder->random, 50)) {
+        EMIT(builder, OPAQUE, "S_MOV_B64", def(exec), saved);
+    } else { // as GlobalISel has it
+        EMIT(builder, BRANCH, "S_MOV_B64_term", def(exec), saved);
+        continue_in(builder, new_block(builder));
+    }
     publish(builder, VECTOR, result);
 }
 
