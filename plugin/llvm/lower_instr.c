@@ -70,6 +70,11 @@ static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand o
                 draft->reads_exec_implicitly = true;
                 continue;
             }
+            // LLVM lets the copy that saves exec for a branch "define" it, only to stop its scheduler.
+            if (info->def && info->implicit && draft->info.copy) {
+                draft->instr.flags |= INSTR_WALL;
+                continue;
+            }
             *(info->def ? &draft->writes_exec : &draft->reads_exec) = true;
         }
         draft->names_physical = true;
@@ -109,17 +114,37 @@ static bool holds_exec(const Lowering *lowering, const Operand *use) {
     return reg_of(lowering->result.function, use)->flags & REG_EXEC;
 }
 
+// A plain move into exec switches threads off only if its source was just anded with exec.
+// GlobalISel ends a waterfall loop with the same opcode, to switch them all on again.
+static void confirm_narrowing(Draft *draft) {
+    const Lowering *lowering = draft->lowering;
+    if (!draft->writes_exec || draft->reads_exec || draft->opcode.exec_flags != INSTR_NARROWS_EXEC)
+        return;
+    if (lowering->operands.count != 2 || lowering->masked_turn != lowering->exec_turn ||
+        lowering->operands.items[1].reg != lowering->masked_reg)
+        draft->opcode.exec_flags = 0;
+}
+
 // A branch ands its condition with a copy of exec, so the inactive threads' bits do not matter.
 // That is true only here, so the AND counts as a read of exec.
 static void track_exec(Draft *draft) {
     Lowering *lowering = draft->lowering;
     Operand *operands = lowering->operands.items;
+    confirm_narrowing(draft);
+    foreach_item (def, lowering->operands) {
+        if (is_def(def) && def->reg == lowering->masked_reg)
+            lowering->masked_turn = 0;
+    }
     if (draft->opcode.role == ROLE_MASKING_AND && lowering->operands.count > 2 &&
         operands[1].slot == 1 && operands[2].slot == 2) {
         for (int i = 1; i <= 2; i++) {
             bool other_is_exec = holds_exec(lowering, &operands[3 - i]);
             operands[i].flags |= other_is_exec ? OPERAND_THREAD_MASK : 0;
             draft->reads_exec |= other_is_exec;
+            if (other_is_exec) {
+                lowering->masked_reg = operands[0].reg;
+                lowering->masked_turn = lowering->exec_turn;
+            }
         }
     }
     foreach_item (def, lowering->operands) {
