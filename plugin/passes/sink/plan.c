@@ -119,6 +119,26 @@ static bool is_read_across_threads(const Round *round, const Plan *plan) {
     return false;
 }
 
+// A recipe may write other lanes of the register too, as both adds of a carry pair do. Whoever
+// reads those without the value itself gets no clone of its own, and might see another block's.
+static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
+    const Operand *value = plan->def->operand;
+    Lanes written = 0;
+    foreach_item (recipe, plan->recipes) {
+        for (uint32_t i = 0; i < recipe->step_count; i++) {
+            foreach_def (def, layout->positions[recipe->steps[i]].instr)
+                written |= def->reg == value->reg ? def->lanes & ~value->lanes : 0;
+        }
+    }
+    Accesses uses = layout->uses[value->reg];
+    for (const Access *use = access_from(uses, plan->def->at + 1); use < uses.end; use++) {
+        Lanes read = use->operand->effective;
+        if (read & written && !(read & value->lanes))
+            return true;
+    }
+    return false;
+}
+
 Refusal make_plan(Round *round, Plan *plan) {
     const Layout *layout = round->layout;
     const Access *def = plan->def;
@@ -153,6 +173,8 @@ Refusal make_plan(Round *round, Plan *plan) {
     add_hole(round, plan, provider.end + 1, old_end + 1);
     if (!provider.original_read)
         plan->cost -= instr_cost(round->context->target, instr) * frequency_at(round, def->at);
+    if (layout->opaque_exec && leaks_other_lanes(layout, plan))
+        return REFUSED_THREADS;
     return is_read_across_threads(round, plan) ? REFUSED_THREADS : REFUSED_NOTHING;
 }
 
