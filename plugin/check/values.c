@@ -8,6 +8,7 @@
 #include "check/flow.h"
 #include "check/proof.h"
 #include "check/sources.h"
+#include "ir/text.h"
 
 typedef struct {
     uint32_t block;
@@ -36,13 +37,18 @@ typedef struct {
 static const char *object_to_read(const Checker *checker, uint32_t reader, const char *complaint,
                                   uint32_t culprit) {
     const Proof *proof = checker->proof;
-    const Reg *reg = &proof->after.function->regs.items[checker->reg];
-    const char *name = reg->flags & REG_PHYSICAL ? arena_format(proof->arena, "$%s", reg->name)
-                                                 : arena_format(proof->arena, "%%%u", checker->reg);
+    const char *name = print_reg(proof->arena, proof->after.function, checker->reg);
     return object_to(proof, reader,
                      arena_format(proof->arena, "reads word %d of %s, %s%s",
                                   __builtin_ctzll(checker->lane) / 2, name, complaint,
                                   culprit == NO_ID ? "" : name_line(proof->arena, &proof->after, culprit)));
+}
+
+// A wall that writes no exec, such as inline asm, may lie between the two.
+static bool keeps_its_exec(const Proof *proof, uint32_t line) {
+    const Line *now = &proof->after.lines[line], *was = &proof->before.lines[now->instr->origin];
+    return !has_left_region(proof, line) ||
+           (was->block == now->block && was->in_body && now->in_body);
 }
 
 static const char *meet(const Checker *checker, Demand demand, Mention def, bool covers_threads) {
@@ -53,7 +59,7 @@ static const char *meet(const Checker *checker, Demand demand, Mention def, bool
     if (demand.source != *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
     // Rule 1: every thread whose value is read was active at the definition.
-    if (instr->flags & INSTR_PER_THREAD && has_left_region(proof, def.line) && !covers_threads)
+    if (instr->flags & INSTR_PER_THREAD && !keeps_its_exec(proof, def.line) && !covers_threads)
         return object_to_read(checker, demand.reader,
                               "which has moved across a write of exec, to ", def.line);
     return NULL;
