@@ -26,7 +26,7 @@ decisions. The package holds the plugin for LLVM 22, its C API and its tools.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps misses this one, since our search path leads it to a link in llvm-22-dev.
+# dpkg-shlibdeps can miss this one, when our search path leads it to a link in llvm-22-dev.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-22, lld-22, llvm-22")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)
