@@ -68,9 +68,9 @@ UnitDefaults unit_defaults(Unit unit) {
         [UNIT_SALU] = {.size = 4, .latency = 1, .slots = 1},
         [UNIT_VALU] = {.size = 4, .latency = 1, .slots = 1, .per_thread = true},
         [UNIT_MATRIX] = {.size = 8, .latency = 8, .slots = 8, .per_thread = true},
-        [UNIT_SMEM] = {.size = 8, .latency = 1, .slots = 1},
-        [UNIT_VMEM] = {.size = 8, .latency = 1, .slots = 1, .per_thread = true},
-        [UNIT_LDS] = {.size = 8, .latency = 1, .slots = 1, .per_thread = true},
+        [UNIT_SMEM] = {.size = 8, .latency = 0, .slots = 1},
+        [UNIT_VMEM] = {.size = 8, .latency = 0, .slots = 1, .per_thread = true},
+        [UNIT_LDS] = {.size = 8, .latency = 0, .slots = 1, .per_thread = true},
     };
     return defaults[unit < UNIT_COUNT ? unit : UNIT_NONE];
 }
