@@ -78,7 +78,7 @@ void bridge_delete(MachineFn *function, MachineInst *instr) {
     unwrap(function)->deleteMachineInstr(unwrap(instr));
 }
 
-void refreshLiveness(MachineFunction &function, LiveIntervals &intervals) {
+void normalizeOperands(MachineFunction &function) {
     // Putting every instruction in again sorts each register's list of operands.
     SmallVector<std::pair<MachineBasicBlock *, MachineInstr *>, 0> all;
     for (MachineBasicBlock &block : function) {
@@ -94,8 +94,9 @@ void refreshLiveness(MachineFunction &function, LiveIntervals &intervals) {
         }
         block->push_back(instr);
     }
-    intervals.getSlotIndexes()->reanalyze(function);
-    intervals.reanalyze(function);
+}
+
+void splitIntervals(MachineFunction &function, LiveIntervals &intervals) {
     const MachineRegisterInfo &regs = function.getRegInfo();
     for (unsigned index = 0, count = regs.getNumVirtRegs(); index < count; index++) {
         Register reg = Register::index2VirtReg(index);

@@ -10,6 +10,7 @@ LLVM_C_EXTERN_C_BEGIN
 typedef struct MachineFn MachineFn;
 typedef struct MachineBlock MachineBlock;
 typedef struct MachineInst MachineInst;
+typedef struct MachineIndexes MachineIndexes;
 
 #define VIRTUAL_REG_BIT 0x80000000U
 

@@ -72,9 +72,14 @@ struct Optimize : Hook<Optimize> {
             skip_function(session(), wrap(&function), "it is optnone, or past -opt-bisect-limit");
             return false;
         }
-        if (!optimize_function(session(), wrap(&function), getAnalysis<SessionPass>().alone))
+        LiveIntervals &intervals = getAnalysis<LiveIntervalsWrapperPass>().getLIS();
+        bool alone = getAnalysis<SessionPass>().alone;
+        if (!optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone))
             return false;
-        refreshLiveness(function, getAnalysis<LiveIntervalsWrapperPass>().getLIS());
+        normalizeOperands(function);
+        intervals.getSlotIndexes()->reanalyze(function);
+        intervals.reanalyze(function);
+        splitIntervals(function, intervals);
         return true;
     }
 };

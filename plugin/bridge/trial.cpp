@@ -3,6 +3,8 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineInstrBuilder.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
@@ -125,6 +127,22 @@ void copyFunction(MachineFunction &from, MachineFunction &to) {
     to.getRegInfo().freezeReservedRegs();
 }
 
+// The allocator measures live ranges in slot indexes, and instructions that earlier passes moved or
+// deleted have left theirs behind. Stand-ins make the same gaps in the copy.
+void addStandIns(const SlotIndexes &indexes, MachineFunction &from, MachineFunction &to,
+                 SmallVectorImpl<MachineInstr *> &standIns) {
+    const MCInstrDesc &kill = to.getSubtarget().getInstrInfo()->get(TargetOpcode::KILL);
+    for (auto [old, block] : zip(from, to)) {
+        auto next = block.begin();
+        for (SlotIndex at = indexes.getMBBStartIdx(&old).getNextIndex(); at < indexes.getMBBEndIdx(&old); at = at.getNextIndex()) {
+            if (indexes.getInstructionFromIndex(at))
+                ++next;
+            else
+                standIns.push_back(BuildMI(block, next, DebugLoc(), kill));
+        }
+    }
+}
+
 } // namespace
 
 // The target adds its whole pipeline here, and the part behind the machine scheduler is kept.
@@ -132,7 +150,8 @@ struct TrialRunner : legacy::PassManagerBase {
     legacy::FunctionPassManager passes;
     MachineModuleInfoWrapperPass *functions;
     const TrialSteps *steps = nullptr;
-    bool edited = false, keeping = false;
+    SmallVector<MachineInstr *, 0> standIns;
+    bool keeping = false;
 
     TrialRunner(Module &module, TargetMachine &machine)
         : passes(&module), functions(new MachineModuleInfoWrapperPass(&machine)) {
@@ -163,8 +182,13 @@ struct TrialRunner : legacy::PassManagerBase {
         }
         if (id == &MachineSchedulerID)
             passes.add(new Callback([this](Callback &self, MachineFunction &function) {
-                if (edited)
-                    refreshLiveness(function, self.getAnalysis<LiveIntervalsWrapperPass>().getLIS());
+                LiveIntervals &intervals = self.getAnalysis<LiveIntervalsWrapperPass>().getLIS();
+                for (MachineInstr *standIn : std::exchange(standIns, {})) {
+                    intervals.RemoveMachineInstrFromMaps(*standIn);
+                    standIn->eraseFromParent();
+                }
+                if (steps->edit)
+                    splitIntervals(function, intervals);
             }, true));
         if (id == &StackSlotColoringID && keeping)
             passes.add(new Callback([this](Callback &, MachineFunction &function) {
@@ -185,7 +209,7 @@ void bridge_free_trial_runner(TrialRunner *runner) {
     delete runner;
 }
 
-bool bridge_run_trial(TrialRunner *runner, MachineFn *function, const TrialSteps *steps) {
+bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes, const TrialSteps *steps) {
     Function &ir = unwrap(function)->getFunction();
     LLVMContext &context = ir.getContext();
     MachineModuleInfo &functions = runner->functions->getMMI();
@@ -193,7 +217,12 @@ bool bridge_run_trial(TrialRunner *runner, MachineFn *function, const TrialSteps
     MachineFunction &copy = *functions.getMachineFunction(ir);
     copyFunction(*unwrap(function), copy);
     runner->steps = steps;
-    runner->edited = steps->edit(steps->context, wrap(&copy));
+    if (steps->edit) {
+        steps->edit(steps->context, wrap(&copy));
+        normalizeOperands(copy);
+    } else {
+        addStandIns(*unwrap(indexes), *unwrap(function), copy, runner->standIns);
+    }
 
     std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
     bool records = context.getLLVMRemarkStreamer();

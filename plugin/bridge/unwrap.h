@@ -12,13 +12,15 @@ namespace llvm {
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineFunction, MachineFn *)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineBasicBlock, MachineBlock *)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineInstr, MachineInst *)
+DEFINE_SIMPLE_CONVERSION_FUNCTIONS(SlotIndexes, MachineIndexes *)
 } // namespace llvm
 
 const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function, llvm::StringRef name);
 
-// Brings an edited function into one state, whatever its history, so that a copy compiled on trial
-// gives the same code.
-void refreshLiveness(llvm::MachineFunction &function, llvm::LiveIntervals &intervals);
+// An edited function needs the first ahead of a fresh analysis of liveness, and the second behind
+// it. That leaves one state, whatever the history, so a copy compiled on trial gives the same code.
+void normalizeOperands(llvm::MachineFunction &function);
+void splitIntervals(llvm::MachineFunction &function, llvm::LiveIntervals &intervals);
 
 // Runs a pass that needs no analysis, outside any pass manager.
 inline bool runMachinePass(llvm::Pass &pass, llvm::MachineFunction &function) {

@@ -18,7 +18,7 @@ void session_end(Session *session);
 
 // Behind LLVM's scheduler. `alone` says that no code generator follows, as under -run-pass.
 // Returns whether the code has changed.
-bool optimize_function(Session *session, MachineFn *function, bool alone);
+bool optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone);
 // Says why a function is left to LLVM.
 void skip_function(Session *session, MachineFn *function, const char *reason);
 bool secures_long_branches(Session *session, MachineFn *function);

@@ -12,6 +12,7 @@ typedef struct {
     Session *session;
     Record *record;
     MachineFn *function;
+    MachineIndexes *indexes;
     Arena *arena;
     Lowered lowered;
     const char *objection; // the first one
@@ -20,14 +21,11 @@ typedef struct {
     Figures *figures;
 } Job;
 
-static bool edit_copy(void *context, MachineFn *copy) {
+static void edit_copy(void *context, MachineFn *copy) {
     const Job *job = context;
-    if (!job->trial->function)
-        return false;
     Arena arena = {0};
     keep_rewrite(write_back(&arena, copy, &job->lowered, job->trial->function));
     arena_free(&arena);
-    return true;
 }
 
 static void see_spills(void *context, MachineFn *copy) {
@@ -53,11 +51,11 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
     *figures = (Figures){0};
     Steering steering = steer(job->record->ir, job->lowered.function, &job->record->target,
                               trial->own_clauses, trial->cap);
-    TrialSteps steps = {job, edit_copy, see_spills, see_result,
+    TrialSteps steps = {job, trial->function ? edit_copy : NULL, see_spills, see_result,
                         !has_pass(session->options.passes, PASS_LONG_BRANCH)};
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
-    bool finished = session->trials && bridge_run_trial(session->trials, job->function, &steps);
+    bool finished = session->trials && bridge_run_trial(session->trials, job->function, job->indexes, &steps);
     stop_steering(&steering);
     return finished;
 }
@@ -172,13 +170,13 @@ static const char *reason_to_skip(Job *job) {
     return job->lowered.refusal;
 }
 
-bool optimize_function(Session *session, MachineFn *function, bool alone) {
+bool optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone) {
     if (is_ignored(session, function))
         return false;
     Arena arena = {0};
     Job job = {.session = session,
                .record = record_for(session, function),
-               .function = function,
+               .function = function, .indexes = indexes,
                .arena = &arena};
     const char *reason = reason_to_skip(&job);
     if (reason)

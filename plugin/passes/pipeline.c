@@ -94,7 +94,7 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
     }
 
     PipelineResult result = {NULL, history.changed, choice.trial.own_clauses, choice.trial.cap, NULL};
-    if (!history.changed)
+    if (!history.changed && !(choice.version && choice.measured))
         return result;
     result.function = with_undef_marks(context, output);
     const char *error = validate_function(input->arena, result.function);

@@ -186,7 +186,7 @@ static RegisterCap cap_for(const Search *search, const Version *version) {
 static Choice choice_of(const Search *search, Version *version) {
     bool clauses = has_pass(search->context->options->passes, PASS_CLAUSE);
     return (Choice){.version = version,
-                    .trial = {version->changed ? version->function : NULL, clauses,
+                    .trial = {version->function, clauses,
                               cap_for(search, version)},
                     .figures = version->estimate};
 }
