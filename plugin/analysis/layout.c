@@ -162,6 +162,30 @@ const Access *reaching_def(const Layout *layout, uint32_t reg, Lanes *lanes, uin
     return NULL;
 }
 
+// The nearest access of the lanes, searching from `access` toward `stop`; NULL if none is near.
+static const Access *nearest(const Access *access, const Access *stop, Lanes lanes) {
+    int step = stop < access ? -1 : 1;
+    for (int tried = 0; access != stop && tried < LONGEST_SEARCH; tried++, access += step) {
+        const Access *here = step < 0 ? access - 1 : access;
+        if (here->operand->effective & lanes)
+            return here;
+    }
+    return NULL;
+}
+
+uint32_t last_live(const Layout *layout, uint32_t reg, Lanes lanes, uint32_t at) {
+    Accesses defs = layout->defs[reg], uses = layout->uses[reg];
+    const Access *def_from = access_from(defs, at), *use_from = access_from(uses, at);
+    const Access *next_def = nearest(def_from, defs.end, lanes);
+    const Access *next_use = nearest(use_from, uses.end, lanes);
+    if (next_use && (!next_def || next_use->at <= next_def->at))
+        return at;
+    const Access *def = nearest(def_from, defs.begin, lanes);
+    const Access *use = nearest(use_from, uses.begin, lanes);
+    uint32_t made = def ? def->at : 0;
+    return use && use->at > made ? MIN(at, live_until(layout, made, use->at)) : made;
+}
+
 Lanes merged_lanes(const Layout *layout, uint32_t reg) {
     Lanes merged = 0;
     for (const Access *use = layout->uses[reg].begin; use < layout->uses[reg].end; use++) {

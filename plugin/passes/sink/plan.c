@@ -139,6 +139,21 @@ static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
     return false;
 }
 
+// A source may have to stay alive across much more of the overflow than the holes clear.
+static void weigh_kept_sources(const Round *round, Plan *plan) {
+    const int64_t *area = round->area[plan->file];
+    foreach_item (recipe, plan->recipes) {
+        uint32_t until = live_until(round->layout, plan->def->at, recipe->site);
+        double added = 0;
+        for (const KeptSource *kept = recipe->kept; kept < recipe->kept + recipe->kept_count; kept++) {
+            const RegState *source = &round->regs[kept->reg];
+            if (round->function->regs.items[kept->reg].file == plan->file)
+                added += (double)(area[until] - area[kept->from]) * count_words(kept->lanes) / source->sharers;
+        }
+        plan->gain = MIN(plan->gain, plan->words - added / (double)MAX(plan->area, 1));
+    }
+}
+
 Refusal make_plan(Round *round, Plan *plan) {
     const Layout *layout = round->layout;
     const Access *def = plan->def;
@@ -171,6 +186,7 @@ Refusal make_plan(Round *round, Plan *plan) {
     if (!plan->recipes.count)
         return REFUSED_NOTHING;
     add_hole(round, plan, provider.end + 1, old_end + 1);
+    weigh_kept_sources(round, plan);
     if (!provider.original_read)
         plan->cost -= instr_cost(round->context->target, instr) * frequency_at(round, def->at);
     if (layout->opaque_exec && leaks_other_lanes(layout, plan))

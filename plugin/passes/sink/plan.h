@@ -4,11 +4,6 @@
 
 #include "passes/sink/recipe.h"
 
-// Positions at which the value would no longer be live.
-typedef struct {
-    uint32_t begin, end;
-} Hole;
-
 typedef struct {
     const Access *def;
     uint32_t depth; // of the deepest loops that may get a clone

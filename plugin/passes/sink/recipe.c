@@ -72,32 +72,27 @@ static bool can_keep(const Chef *chef, const Operand *use, uint32_t at) {
     return source_survives(layout, use, at, site);
 }
 
-// Whether the lanes are live at the site whatever becomes of this value.
-static bool is_live_anyway(const Chef *chef, const Operand *use) {
-    const Round *round = chef->round;
+// How far toward the site the source is live without this recipe; the site itself if all the way.
+static uint32_t live_up_to(const Chef *chef, const Operand *use, uint32_t at) {
     const Recipe *recipe = chef->recipe;
+    const RegState *state = &chef->round->regs[use->reg];
     for (uint32_t i = 0; i < recipe->kept_count; i++) {
         if (recipe->kept[i].reg == use->reg && !(use->effective & ~recipe->kept[i].lanes))
-            return true;
+            return recipe->site;
     }
-    if (use->reg == recipe->reg || round->regs[use->reg].end < recipe->site)
-        return false;
-    if (round->regs[use->reg].kept || count_words(reg_of(round->function, use)->lanes) == 1)
-        return true;
-    // A wide register may be live in other lanes than these.
-    enum { MOST_USES_SEEN = 32 };
-    Accesses uses = round->layout->uses[use->reg];
-    const Access *first = round->layout->defs[use->reg].begin;
-    Lanes missing = use->effective;
-    for (int seen = 0; missing && uses.end > uses.begin && seen < MOST_USES_SEEN; seen++) {
-        if (live_until(round->layout, first->at, (--uses.end)->at) < recipe->site)
-            break;
-        missing &= ~uses.end->operand->effective;
+    if (use->reg == recipe->reg)
+        return at;
+    foreach_item (hole, state->holes) {
+        if (hole->begin <= recipe->site && recipe->site < hole->end)
+            return hole->begin - 1;
     }
-    return !missing;
+    uint32_t end = last_live(chef->round->layout, use->reg, use->effective, recipe->site);
+    if (state->kept_from <= end && !(use->effective & ~state->kept_lanes))
+        end = MAX(end, state->kept_until);
+    return MIN(end, recipe->site);
 }
 
-static double price_of_keeping(const Chef *chef, const Operand *use) {
+static double price_of_keeping(const Chef *chef, const Operand *use, uint32_t from) {
     const Round *round = chef->round;
     RegFile file = reg_of(round->function, use)->file;
     int words = count_words(use->effective);
@@ -105,7 +100,8 @@ static double price_of_keeping(const Chef *chef, const Operand *use) {
         return 0;
     if (use->reg == chef->recipe->reg)
         return words;
-    uint32_t from = MIN(round->regs[use->reg].end, chef->recipe->site - 1);
+    if (round->regs[use->reg].holes.count)
+        return chef->limit; // it would undo an earlier move
     if (file == chef->file)
         return words / round->regs[use->reg].sharers;
     if (range_max(&round->excess[file], from, chef->recipe->site) + words <= 0)
@@ -147,10 +143,11 @@ static Refusal provide_source(Chef *chef, const Operand *use, uint32_t at) {
         return refusal == REFUSED_MEMORY || refusal == REFUSED_EFFECTS ? REFUSED_OVERWRITTEN
                                                                        : refusal;
     }
-    if (is_live_anyway(chef, use))
+    uint32_t from = live_up_to(chef, use, at);
+    if (from == recipe->site)
         return REFUSED_NOTHING;
 
-    double keeping = price_of_keeping(chef, use), cost = recipe->cost, price = recipe->price;
+    double keeping = price_of_keeping(chef, use, from), cost = recipe->cost, price = recipe->price;
     uint32_t steps = recipe->step_count, kept = recipe->kept_count;
     bool affordable = price + keeping < chef->limit && kept < MOST_KEPT_SOURCES;
     if (!remake_source(chef, use, at) &&
@@ -162,7 +159,7 @@ static Refusal provide_source(Chef *chef, const Operand *use, uint32_t at) {
     recipe->step_count = steps;
     recipe->cost = cost;
     recipe->price = price + keeping;
-    recipe->kept[kept] = (KeptSource){use->reg, use->effective};
+    recipe->kept[kept] = (KeptSource){use->effective, use->reg, from};
     recipe->kept_count = kept + 1;
     return REFUSED_NOTHING;
 }
@@ -268,6 +265,11 @@ static bool reads_from_batch(const Batch *batch, const Operand *use, uint32_t at
             return false;
     }
     return use->effective || use->flags & OPERAND_TIED;
+}
+
+bool is_read_from_outside(Round *round, const Recipe *recipe, const Operand *use, uint32_t at) {
+    Batch batch = {.round = round, .steps = {(uint32_t *)recipe->steps, recipe->step_count, 0}};
+    return !reads_from_batch(&batch, use, at);
 }
 
 static int compare_positions(const void *left, const void *right) {

@@ -8,8 +8,9 @@ enum { LONGEST_RECIPE = 16, MOST_KEPT_SOURCES = 16 };
 
 // A source that the recipe reads instead of making it, and that is not live at the site yet.
 typedef struct {
-    uint32_t reg;
     Lanes lanes;
+    uint32_t reg;
+    uint32_t from; // where it ends now
 } KeptSource;
 
 // The steps run in their original order. They write the value's own register, which changes nothing
@@ -26,6 +27,8 @@ typedef struct {
 // Why the instruction can never be repeated, if so.
 Refusal refusal_to_repeat(const Round *round, uint32_t at);
 Refusal find_recipe(Round *round, const Access *def, uint32_t site, Recipe *recipe);
+// Whether a use of the step at `at` reads a value that the recipe does not make.
+bool is_read_from_outside(Round *round, const Recipe *recipe, const Operand *use, uint32_t at);
 // Inserts the clones for recipes that have the same register and site, each step once.
 void cook_recipes(Round *round, const Recipe *recipes, uint32_t count);
 

@@ -84,6 +84,8 @@ static void find_candidates(Chooser *chooser) {
     const Layout *layout = round->layout;
     uint32_t regs = round->function->regs.count;
     float *demand = NEW(round->arena, float, regs);
+    for (uint32_t reg = 0; round->cautious && reg < regs; reg++)
+        round->regs[reg].sharers = 1;
     for (uint32_t reg = 0; reg < regs; reg++) {
         uint32_t deepest = NO_ID;
         for (const Access *def = layout->defs[reg].begin; def < layout->defs[reg].end; def++) {
@@ -94,7 +96,7 @@ static void find_candidates(Chooser *chooser) {
         }
     }
     for (uint32_t reg = 0; reg < regs; reg++)
-        round->regs[reg].sharers = MAX(demand[reg], 1);
+        round->regs[reg].sharers = round->cautious ? 1 : MAX(demand[reg], 1);
 }
 
 static int compare_candidates(const void *left, const void *right) {
@@ -130,17 +132,24 @@ static void rank_candidates(Chooser *chooser) {
 
 static void keep_sources(Round *round, const Recipe *recipe) {
     for (uint32_t i = 0; i < recipe->kept_count; i++) {
-        uint32_t reg = recipe->kept[i].reg;
-        RegState *state = &round->regs[reg];
-        RegFile file = round->function->regs.items[reg].file;
-        uint32_t end = live_until(round->layout, recipe->steps[0], recipe->site);
+        const KeptSource *kept = &recipe->kept[i];
+        RegState *state = &round->regs[kept->reg];
+        RegFile file = round->function->regs.items[kept->reg].file;
+        uint32_t from = kept->from, until = live_until(round->layout, from, recipe->site);
+        if (state->kept_from <= from && from <= state->kept_until && !(kept->lanes & ~state->kept_lanes))
+            from = state->kept_until; // an earlier recipe of the same plan has paid for that much
+        else
+            state->kept_from = state->kept_until = from;
         if (file != FILE_NONE)
-            range_add(&round->excess[file], state->end, end, count_words(recipe->kept[i].lanes));
-        state->end = MAX(state->end, end);
+            range_add(&round->excess[file], from, until, count_words(kept->lanes));
+        state->kept_lanes |= kept->lanes;
+        state->kept_until = MAX(state->kept_until, until);
     }
     for (uint32_t i = 0; i < recipe->step_count; i++) {
-        foreach_use (use, round->layout->positions[recipe->steps[i]].instr)
-            round->regs[use->reg].kept |= use->reg != recipe->reg;
+        foreach_use (use, round->layout->positions[recipe->steps[i]].instr) {
+            if (use->reg != recipe->reg && is_read_from_outside(round, recipe, use, recipe->steps[i]))
+                PUSH(round->arena, round->regs[use->reg].new_reads, recipe->site);
+        }
     }
 }
 
@@ -150,8 +159,10 @@ static void accept_plan(Chooser *chooser, Stage stage) {
     const Instr *instr = round->layout->positions[plan->def->at].instr;
     chooser->taken[plan->def->at] = true;
     round->regs[plan->def->operand->reg].local |= plan->local;
-    foreach_item (hole, plan->holes)
+    foreach_item (hole, plan->holes) {
         range_add(&round->excess[plan->file], hole->begin, hole->end, -plan->words);
+        PUSH(round->arena, round->regs[plan->def->operand->reg].holes, *hole);
+    }
     foreach_item (recipe, plan->recipes) {
         keep_sources(round, recipe);
         PUSH(round->arena, chooser->accepted, *recipe);
@@ -200,6 +211,20 @@ static void cook_accepted(Chooser *chooser) {
     }
 }
 
+// The plan knows nothing of the reads that this round has added. The next round will.
+static bool must_wait(const Round *round, const Plan *plan) {
+    const IdList *reads = &round->regs[plan->def->operand->reg].new_reads;
+    if (plan->local)
+        return reads->count;
+    foreach_item (site, *reads) {
+        foreach_item (hole, plan->holes) {
+            if (hole->begin <= *site && *site < hole->end)
+                return true;
+        }
+    }
+    return false;
+}
+
 void remake_values(Round *round, SinkState *state) {
     Chooser chooser = {.round = round, .taken = NEW(round->arena, bool, round->layout->count)};
     find_candidates(&chooser);
@@ -208,7 +233,7 @@ void remake_values(Round *round, SinkState *state) {
         // Planned again, because earlier moves may have cleared some of its overflow.
         if (chooser.taken[candidate->def->at] ||
             !is_viable(&chooser, candidate->def, candidate->depth) ||
-            (chooser.plan.local && round->regs[candidate->def->operand->reg].kept))
+            must_wait(round, &chooser.plan))
             continue;
         bool copy = round->layout->positions[candidate->def->at].instr->flags & INSTR_COPY;
         Stage stage = stage_of(round, &chooser.plan);

@@ -25,13 +25,21 @@ typedef enum {
     REFUSAL_COUNT
 } Refusal;
 
+// Positions at which a value is no longer live.
 typedef struct {
+    uint32_t begin, end;
+} Hole;
+
+typedef struct {
+    LIST(Hole) holes; // that the moves of this round leave in it
+    IdList new_reads; // sites at which the moves of this round read it
     Lanes merged;    // see merged_lanes
-    uint32_t end;    // the last position at which it is live, with the moves so far
+    uint32_t end; // the last position at which it is live, as the round began
+    Lanes kept_lanes; // that moves of this round keep alive, and over which positions
+    uint32_t kept_from, kept_until;
     float sharers;   // how many values would keep it alive if they were made again
     bool has_merged; // `merged` is known
     bool local;      // a clone defines it that must not be read in another block
-    bool kept;       // a move of this round reads it at a new place
 } RegState;
 
 typedef struct {
@@ -50,6 +58,7 @@ typedef struct {
     RegState *regs;
     LIST(Insertion) insertions;
     bool *removed; // by position
+    bool cautious; // no move counts on others to share the sources that it keeps alive
     Remarks *remarks;
 } Round;
 

@@ -2,6 +2,8 @@
 // not lower the excess is taken back.
 #include "passes/sink/round.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 enum { MOST_ROUNDS = 12 };
 
 // Rounds stop when one gains less than this share of the excess that it leaves.
@@ -14,6 +16,7 @@ typedef struct {
     SinkState *state;
     ArenaMark mark; // of the scratch arena, ahead of the round
     Round round;
+    bool cautious;
 } Sinker;
 
 static void restart_round(Sinker *sinker) {
@@ -21,7 +24,7 @@ static void restart_round(Sinker *sinker) {
     sinker->round = round_begin(sinker->context, sinker->function, sinker->budget);
 }
 
-// Returns by how much the excess fell. Leaves a fresh round behind.
+// Returns by how much the excess fell, or -1 if it was taken back. Leaves a fresh round behind.
 static int64_t try_round(Sinker *sinker, bool hoisting) {
     Round *round = &sinker->round;
     Function *function = sinker->function;
@@ -30,6 +33,7 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     uint32_t remark_count = context->remarks ? context->remarks->list.count : 0;
     int64_t before = round_excess(round);
     round->remarks = context->remarks;
+    round->cautious = sinker->cautious;
     if (hoisting)
         hoist_consumers(round);
     else
@@ -42,9 +46,11 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     Block *blocks = DUPLICATE(&saved, Block, function->blocks.items, function->blocks.count);
     for (uint32_t i = 0; i < function->blocks.count; i++)
         blocks[i].instrs.items = DUPLICATE(&saved, Instr *, blocks[i].instrs.items, blocks[i].instrs.count);
+    unsigned ins = round->insertions.count;
     round_commit(round);
     restart_round(sinker);
     int64_t gain = before - round_excess(round);
+    if(getenv("SWR")) fprintf(stderr,"    round hoist %d ins %u excess %ld -> %ld peak %d/%d n %u\n",hoisting,ins,before,before-gain,range_max(&round->excess[1],0,round->layout->count),range_max(&round->excess[0],0,round->layout->count),round->layout->count);
     if (gain <= 0) {
         foreach_block (block, function) {
             block->instrs.count = 0;
@@ -57,7 +63,7 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
         restart_round(sinker);
     }
     arena_free(&saved);
-    return MAX(gain, 0);
+    return gain > 0 ? gain : -1;
 }
 
 static const char *reason_to_stand_down(const PassContext *context, const Function *function) {
@@ -80,13 +86,15 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
                "moved nothing: {Reason:s}", reason);
         return NULL;
     }
-    Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}};
+    Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}, false};
     restart_round(&sinker);
-    bool changed = round_excess(&sinker.round) && try_round(&sinker, true);
+    bool changed = round_excess(&sinker.round) && try_round(&sinker, true) > 0;
     for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker.round); count++) {
         int64_t gain = try_round(&sinker, false);
         changed |= gain > 0;
-        if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
+        if (gain < 0 && !sinker.cautious)
+            sinker.cautious = true;
+        else if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
             break;
     }
     if (state->refusals)
