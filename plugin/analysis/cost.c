@@ -81,3 +81,23 @@ Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, con
     arena_release(scratch, mark);
     return wave;
 }
+
+CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target) {
+    Wave plain = {.target = target}, rated = {.target = target, .rated = true};
+    foreach_block (block, function) {
+        wave_enter_block(&plain, cfg, block_id(function, block));
+        rated.weight = plain.weight;
+        foreach_instr (instr, block) {
+            if (instr->unit == UNIT_SALU || instr->flags & INSTR_COPY)
+                continue;
+            wave_issue(&plain, instr->unit, instr->slots);
+            wave_issue(&rated, instr->unit, instr->slots);
+        }
+    }
+    CycleFloor floor = {1, 1, plain.demand[UNIT_VALU]};
+    for (int unit = 0; unit < UNIT_COUNT; unit++) {
+        floor.cycles = MAX(floor.cycles, plain.demand[unit]);
+        floor.rated_cycles = MAX(floor.rated_cycles, rated.demand[unit]);
+    }
+    return floor;
+}

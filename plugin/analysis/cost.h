@@ -24,4 +24,12 @@ double cycles_per_wave(const Wave *wave, int waves);
 // Walks code that has no wait instructions yet, waiting where a loaded value is first read.
 Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target);
 
+// Cycles for each wave that no order and no number of waves gets below: those of the busiest unit.
+// Copies and scalar instructions are left out, since LLVM may yet remove them.
+typedef struct {
+    double cycles, rated_cycles, valu_cycles;
+} CycleFloor;
+
+CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target);
+
 #endif

@@ -198,9 +198,14 @@ Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32
 
     Graph *graph = NEW(arena, Graph, 1);
     graph->live_out = walk->pressure;
+    int waste_out = alignment_waste(walk);
     for (uint32_t node = count; node--;)
         add_node(builder, walk, instrs[node], node);
     graph->live_in = walk->pressure;
+    // What alignment wastes at both ends is there in any order.
+    int waste = MIN(waste_out, alignment_waste(walk));
+    graph->live_in.regs[FILE_VGPR] += waste;
+    graph->live_out.regs[FILE_VGPR] += waste;
     graph->count = count;
     graph->value_count = builder->values.count;
     graph->instrs = DUPLICATE(arena, Instr *, instrs, count);

@@ -1,5 +1,7 @@
 #include "analysis/liveness.h"
 
+#define EVEN_WORDS ((Lanes)0x3333333333333333)
+
 // What one block does to one register. A register's entries form a chain, last block first.
 typedef struct {
     Lanes exposed; // read before any write
@@ -115,8 +117,15 @@ static inline void set_live(LiveWalk *walk, uint32_t reg, Lanes lanes) {
     if (info->flags & REG_RESERVED)
         return;
     walk->lanes[reg] = lanes;
-    if (info->file != FILE_NONE)
-        walk->pressure.regs[info->file] += count_words(lanes) - count_words(before);
+    if (info->file == FILE_NONE)
+        return;
+    int change = count_words(lanes) - count_words(before);
+    walk->pressure.regs[info->file] += change;
+    if (info->align > 1 && info->file == FILE_VGPR) {
+        int even = count_words(lanes & EVEN_WORDS) - count_words(before & EVEN_WORDS);
+        walk->paired[0] += even;
+        walk->paired[1] += change - even;
+    }
 }
 
 LiveWalk live_walk_new(Arena *arena, const Function *function, Liveness liveness) {
@@ -152,6 +161,9 @@ Pressure live_walk_step(LiveWalk *walk, const Instr *instr) {
     Pressure behind = walk->pressure;
     foreach_def (def, instr)
         set_live(walk, def->reg, walk->lanes[def->reg] & ~def->effective);
+    // What is live across a call must find room beside what the callee overwrites.
+    if (instr->flags & INSTR_CALL)
+        behind.regs[FILE_SGPR] = MAX(behind.regs[FILE_SGPR], walk->pressure.regs[FILE_SGPR] + (int)walk->function->facts.call_clobbers);
     foreach_use (use, instr) {
         set_live(walk, use->reg, walk->lanes[use->reg] | use->effective);
         if (use->flags & OPERAND_TIED)
@@ -159,6 +171,7 @@ Pressure live_walk_step(LiveWalk *walk, const Instr *instr) {
     }
     foreach_file (file)
         early.regs[file] += walk->pressure.regs[file];
+    early.regs[FILE_VGPR] += alignment_waste(walk);
     return pressure_max(behind, early);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     Liveness liveness;
     Lanes *lanes; // by register
     Pressure pressure;
+    int paired[2]; // VGPRs of aligned tuples, by whether they must be even or odd
     uint32_t block;
 } LiveWalk;
 
@@ -33,6 +34,12 @@ void live_walk_enter(LiveWalk *walk, uint32_t block);
 // Steps from behind an instruction to ahead of it. Returns the registers that it needs while it
 // runs: the larger of what is live ahead of it, and what is live behind it or defined by it.
 Pressure live_walk_step(LiveWalk *walk, const Instr *instr);
+
+// VGPRs that alignment leaves unusable: live halves of pairs that outnumber all that could go beside
+// them.
+static inline int alignment_waste(const LiveWalk *walk) {
+    return MAX(0, 2 * MAX(walk->paired[0], walk->paired[1]) - walk->pressure.regs[FILE_VGPR]);
+}
 
 Pressure peak_pressure(Arena *scratch, const Function *function);
 

@@ -1,5 +1,6 @@
 #include "bridge/unwrap.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -103,5 +104,28 @@ void splitIntervals(MachineFunction &function, LiveIntervals &intervals) {
         SmallVector<LiveInterval *> pieces;
         if (intervals.hasInterval(reg) && intervals.getInterval(reg).getNumValNums() > 1)
             intervals.splitSeparateComponents(intervals.getInterval(reg), pieces);
+    }
+}
+
+void indexAdditions(MachineFunction &function, LiveIntervals &intervals) {
+    SetVector<Register> touched;
+    for (MachineBasicBlock &block : function) {
+        for (MachineInstr &instr : block) {
+            bool added = instr.isKill() && intervals.isNotInMIMap(instr);
+            if (added)
+                intervals.InsertMachineInstrInMaps(instr);
+            for (const MachineOperand &operand : instr.operands()) {
+                if (!added && !instr.isBranch())
+                    break;
+                if (operand.isReg() && operand.getReg().isVirtual())
+                    touched.insert(operand.getReg());
+            }
+        }
+    }
+    for (Register reg : touched) {
+        function.getRegInfo().clearKillFlags(reg);
+        if (intervals.hasInterval(reg))
+            intervals.removeInterval(reg);
+        intervals.createAndComputeVirtRegInterval(reg);
     }
 }

@@ -76,6 +76,7 @@ typedef struct {
 } MachineOperandInfo;
 
 MachineOperandInfo bridge_describe_operand(MachineInst *instr, unsigned index);
+unsigned bridge_count_clobbered(MachineInst *instr, unsigned index, const char *class_name);
 bool bridge_clobbers(MachineInst *instr, unsigned index, unsigned reg);
 
 typedef struct {

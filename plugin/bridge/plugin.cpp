@@ -74,8 +74,11 @@ struct Optimize : Hook<Optimize> {
         }
         LiveIntervals &intervals = getAnalysis<LiveIntervalsWrapperPass>().getLIS();
         bool alone = getAnalysis<SessionPass>().alone;
-        if (!optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone))
-            return false;
+        Change change = optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone);
+        if (change == CHANGE_ADDED)
+            indexAdditions(function, intervals);
+        if (change != CHANGE_ANY)
+            return change == CHANGE_ADDED;
         normalizeOperands(function);
         intervals.getSlotIndexes()->reanalyze(function);
         intervals.reanalyze(function);

@@ -192,3 +192,10 @@ unsigned bridge_count_used(MachineFn *function, const char *class_name, unsigned
 unsigned bridge_number_option(const char *name) {
     return *static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions().lookup(name));
 }
+
+unsigned bridge_count_clobbered(MachineInst *instr, unsigned index, const char *class_name) {
+    MachineFunction &mf = *unwrap(instr)->getMF();
+    return count_if(*findClass(mf, class_name), [&](MCPhysReg reg) {
+        return !mf.getRegInfo().isReserved(reg) && bridge_clobbers(instr, index, reg);
+    });
+}

@@ -21,6 +21,8 @@ const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function
 // it. That leaves one state, whatever the history, so a copy compiled on trial gives the same code.
 void normalizeOperands(llvm::MachineFunction &function);
 void splitIntervals(llvm::MachineFunction &function, llvm::LiveIntervals &intervals);
+// Enough where only reads and unread definitions were added.
+void indexAdditions(llvm::MachineFunction &function, llvm::LiveIntervals &intervals);
 
 // Runs a pass that needs no analysis, outside any pass manager.
 inline bool runMachinePass(llvm::Pass &pass, llvm::MachineFunction &function) {

@@ -145,6 +145,7 @@ typedef struct {
     uint32_t lds_bytes;
     uint32_t allocatable[FILE_COUNT]; // registers that the allocator may hand out
     uint32_t callee_vgprs;            // the most that a function called from here uses
+    uint32_t call_clobbers; // the most allocatable SGPRs that one of its calls overwrites
     uint32_t branch_reach;            // in bytes, either way
     uint32_t max_clause;              // amdgpu-max-memory-clause
     bool kernel;                      // launched, not called

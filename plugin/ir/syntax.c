@@ -57,6 +57,7 @@ const NumericFact numeric_facts[] = {
     {"vgprs", offsetof(Facts, allocatable[FILE_VGPR]), 1 << 16},
     {"agprs", offsetof(Facts, allocatable[FILE_AGPR]), 1 << 16},
     {"callee-vgprs", offsetof(Facts, callee_vgprs), 1 << 16},
+    {"call-clobbers", offsetof(Facts, call_clobbers), 1 << 16},
     {"branch-reach", offsetof(Facts, branch_reach), UINT32_MAX},
     {"max-clause", offsetof(Facts, max_clause), 1 << 16},
     {NULL, 0, 0},

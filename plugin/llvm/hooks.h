@@ -16,9 +16,14 @@ bool describe_option(unsigned index, const char **name, const char **value, cons
 Session *session_begin(LLVMModuleRef module, const char *const *command_line);
 void session_end(Session *session);
 
+typedef enum {
+    CHANGE_NONE,
+    CHANGE_ADDED, // only keep-alives and jump pairs, so the allocator can be left LLVM's numbering
+    CHANGE_ANY
+} Change;
+
 // Behind LLVM's scheduler. `alone` says that no code generator follows, as under -run-pass.
-// Returns whether the code has changed.
-bool optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone);
+Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone);
 // Says why a function is left to LLVM.
 void skip_function(Session *session, MachineFn *function, const char *reason);
 bool secures_long_branches(Session *session, MachineFn *function);

@@ -80,6 +80,10 @@ static void add_clobbers(Lowering *lowering, const Call *call) {
     Operand *operands = NEW(lowering->arena, Operand, instr->operand_count + result->physical_count);
     memcpy(operands, instr->operands, instr->operand_count * sizeof *operands);
     instr->operands = operands;
+    if (lowering->amdgpu) {
+        uint32_t clobbered = bridge_count_clobbered(call->source, call->mask, "SGPR_32");
+        result->function->facts.call_clobbers = MAX(result->function->facts.call_clobbers, clobbered);
+    }
     for (uint32_t id = 0; id < result->physical_count; id++) {
         const Reg *reg = &result->function->regs.items[id];
         bool named = false;

@@ -79,12 +79,12 @@ static Lowered lower(const Job *job, const Lowered *earlier) {
 
 // Callees are finished before their callers, unless they recurse or are only declared.
 static void account_for_callees(Job *job) {
-    Facts *facts = &job->record->facts;
+    Facts *facts = &job->lowered.function->facts;
     foreach_item (callee, job->lowered.callees) {
         const Record *known = find_record(job->session, *callee);
         facts->callee_vgprs = MAX(facts->callee_vgprs, known ? known->footprint : 0);
     }
-    job->lowered.function->facts = *facts;
+    job->record->facts = *facts;
     target_init(&job->record->target, facts);
 }
 
@@ -111,7 +111,7 @@ static void adopt(Job *job, const Function *changed) {
         job->record->secured_pairs += !job->objection && block->jump_pair != NO_ID;
 }
 
-static bool run_job(Job *job, bool alone) {
+static Change run_job(Job *job, bool alone) {
     Session *session = job->session;
     Record *record = job->record;
     account_for_callees(job);
@@ -133,7 +133,7 @@ static bool run_job(Job *job, bool alone) {
                     arena_format(job->arena, "spillway: put '%s' back as LLVM had it, because %s. "
                                              "This is a fault in Spillway; the code is LLVM's own.",
                                  job->lowered.function->name, job->objection));
-        return false;
+        return CHANGE_NONE;
     }
     emit_remarks(record->ir, &remarks);
     if (!alone && !is_host(&record->target)) {
@@ -141,7 +141,7 @@ static bool run_job(Job *job, bool alone) {
         record->steering = steer(record->ir, job->lowered.function, &record->target,
                                  result.own_clauses, result.cap);
     }
-    return result.function;
+    return !result.function ? CHANGE_NONE : result.only_adds ? CHANGE_ADDED : CHANGE_ANY;
 }
 
 static bool is_ignored(const Session *session, MachineFn *function) {
@@ -170,9 +170,9 @@ static const char *reason_to_skip(Job *job) {
     return job->lowered.refusal;
 }
 
-bool optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone) {
+Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone) {
     if (is_ignored(session, function))
-        return false;
+        return CHANGE_NONE;
     Arena arena = {0};
     Job job = {.session = session,
                .record = record_for(session, function),
@@ -181,9 +181,9 @@ bool optimize_function(Session *session, MachineFn *function, MachineIndexes *in
     const char *reason = reason_to_skip(&job);
     if (reason)
         skip_function(session, function, reason);
-    bool changed = !reason && run_job(&job, alone);
+    Change change = reason ? CHANGE_NONE : run_job(&job, alone);
     arena_free(&arena);
-    return changed;
+    return change;
 }
 
 bool secures_long_branches(Session *session, MachineFn *function) {

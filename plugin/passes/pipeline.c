@@ -16,7 +16,7 @@ typedef struct {
 static History history_of(const Function *input, const Version *version) {
     if (!version)
         return (History){{input, input, input, input}, 0};
-    return (History){{input, version->lean.function, version->scheduled, version->function},
+    return (History){{input, version->lean.sunk, version->scheduled, version->function},
                      version->changed};
 }
 
@@ -93,10 +93,12 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
         record_profile(context, output, "after");
     }
 
-    PipelineResult result = {NULL, history.changed, choice.trial.own_clauses, choice.trial.cap, NULL};
-    if (!history.changed && !(choice.version && choice.measured))
+    PipelineResult result = {.changed = history.changed, .own_clauses = choice.trial.own_clauses, .cap = choice.trial.cap};
+    // Even unchanged code is allocated differently once written back, and a trial has seen that.
+    result.only_adds = !choice.on_trial && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+    if (!history.changed && result.only_adds)
         return result;
-    result.function = with_undef_marks(context, output);
+    result.function = result.only_adds ? function_copy(input->arena, output) : with_undef_marks(context, output);
     const char *error = validate_function(input->arena, result.function);
     return error ? (PipelineResult){.error = blame(context, &history, error)} : result;
 }

@@ -1,25 +1,20 @@
-// Pressure is exact, but what the allocator makes of it is not. So the versions are ranked by
-// estimate, and the promising ones are finished by LLVM on trial and held against its own code.
+// Pressure is exact, but what the allocator makes of it is not. So versions are ranked by estimate,
+// and the promising ones are finished by LLVM on trial and held against its own code. A trial costs
+// a sixth of the whole compilation, so none is run whose outcome cannot matter.
 #include "passes/search.h"
 
 #include "analysis/lanes.h"
+#include "passes/judge.h"
+#include "passes/ladder.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-// Misses in the cache make real latency longer than the model's, so waves are worth a little more
-// than it says: cycles are divided by waves to this power.
-#define WAVE_BONUS 0.12
-// What a spilled register adds to the merit, beyond its instructions: scratch memory, or a VGPR.
-#define VGPR_SPILL_PENALTY 0.002
-#define SGPR_SPILL_PENALTY 0.0005
-// Modelled cycles against LLVM's that count as no harm: with a gain in waves or spills, and without.
-#define TOLERANCE 1.035
-#define NOISE 1.005
 // A version whose estimate is this close to harmless may still turn out so.
-#define ESTIMATE_DOUBT 1.10
-#define LEAST_MERIT_GAIN 0.015
+#define ESTIMATE_DOUBT 1.08
+// By how much a version must promise to beat the best so far to be worth a trial.
+#define WORTH_A_TRIAL 0.975
 
 enum {
     LARGEST_TRIAL = 24000, // instructions; LLVM's later passes grow faster than linearly
@@ -27,23 +22,18 @@ enum {
 };
 
 typedef struct {
-    Version version;
-    double promise; // the merit to expect; lower is better
-    int retries;
-    bool tried;
-    double cost; // modelled cycles against LLVM's, as far as they are known
-} Entry;
-
-typedef struct {
     const Pipeline *pipeline;
     const PassContext *context;
-    Workshop workshop;
+    const Function *input;
+    Ladder ladder;
     Wave stock_wave;
-    Figures stock, stock_estimate;
-    bool measured; // `stock` comes from a trial
-    LIST(Entry) entries;
-    Remarks refusals; // of the first level that was out of reach
-    const char *harm; // why the last trial was turned down
+    int most_stock_waves; // by its pressure
+    bool stock_measured;
+    unsigned trials_left;
+    double optimism; // measured merit over promised, in the last trial that delivered
+    Choice best;
+    double best_merit;
+    const char *harm; // why the last version was turned down
 } Search;
 
 static bool can_try(const Pipeline *pipeline, const PassContext *context, const Function *input) {
@@ -51,130 +41,96 @@ static bool can_try(const Pipeline *pipeline, const PassContext *context, const 
            function_instr_count(input) <= LARGEST_TRIAL;
 }
 
-static bool run_trial(const Pipeline *pipeline, const PassContext *context, Trial trial,
-                      Figures *figures) {
+void measure_choice(const Pipeline *pipeline, const PassContext *context, const Function *input,
+                    Choice *choice) {
+    if (choice->measured || !can_try(pipeline, context, input))
+        return;
     Arena arena = {0};
+    Trial trial = choice->trial;
     if (trial.function) {
         Function *marked = function_copy(&arena, trial.function);
         refresh_undef_marks(context->scratch, marked);
         trial.function = marked;
     }
-    bool finished = pipeline->compile(pipeline->context, &trial, figures);
-    arena_free(&arena);
-    return finished;
-}
-
-void measure_choice(const Pipeline *pipeline, const PassContext *context, const Function *input,
-                    Choice *choice) {
     Figures figures;
-    if (!choice->measured && can_try(pipeline, context, input) &&
-        run_trial(pipeline, context, choice->trial, &figures)) {
+    choice->measured = pipeline->compile(pipeline->context, &trial, &figures);
+    if (choice->measured)
         choice->figures = figures;
-        choice->measured = true;
+    arena_free(&arena);
+}
+
+static void measure_stock(Search *search) {
+    if (search->stock_measured || !search->ladder.on_trial)
+        return;
+    Choice stock = {.figures = search->ladder.stock};
+    measure_choice(search->pipeline, search->context, search->input, &stock);
+    search->ladder.stock = stock.figures;
+    search->stock_measured = stock.measured;
+    if (!stock.measured)
+        search->trials_left = 0; // there is nothing to hold a version against
+    if (!search->best.version)
+        search->best = stock;
+    if(getenv("SWD")) fprintf(stderr,"  stock: waves %d v %d a %d s %d spills %d/%d cyc %.0f rated %.0f\n",stock.figures.waves,stock.figures.regs[1],stock.figures.regs[2],stock.figures.regs[0],stock.figures.vgpr_spills,stock.figures.sgpr_spills,stock.figures.cycles,stock.figures.rated_cycles);
+}
+
+// LLVM's code in the terms of the estimate, which alone knows nothing of spill code.
+static Figures estimated_stock(const Search *search) {
+    Figures stock = search->ladder.stock;
+    double cycles = cycles_per_wave(&search->stock_wave, stock.waves);
+    if (stock.vgpr_spills || stock.sgpr_spills)
+        cycles = MAX(cycles, stock.rated_cycles);
+    stock.cycles = stock.rated_cycles = cycles;
+    return stock;
+}
+
+// Until the rung is finished, the best that it could turn out.
+static Figures expected_figures(const Search *search, const Rung *rung) {
+    const Version *version = &rung->version;
+    Figures figures = {.cycles = rung->floor.rated_cycles};
+    if (rung->finished && !search->ladder.on_trial)
+        return version->estimate;
+    if (rung->finished) {
+        figures = version->estimate;
+        figures.cycles = cycles_per_wave(&version->wave, version->waves);
     }
+    figures.waves = version->waves;
+    figures.rated_cycles = figures.cycles;
+    return figures;
 }
 
-static double merit(const Search *search, const Figures *figures, const Figures *stock) {
-    double cycles = sqrt(figures->cycles / stock->cycles * figures->rated_cycles / stock->rated_cycles);
-    double bonus = search->context->options->goal == GOAL_OCCUPANCY ? 100 * WAVE_BONUS : WAVE_BONUS;
-    return cycles / pow((double)figures->waves / search->stock.waves, bonus) *
-           exp(VGPR_SPILL_PENALTY * (figures->vgpr_spills - stock->vgpr_spills) +
-               SGPR_SPILL_PENALTY * (figures->sgpr_spills - stock->sgpr_spills));
-}
-
-static double slowdown(const Figures *figures, const Figures *stock) {
-    return MAX(figures->cycles / stock->cycles, figures->rated_cycles / stock->rated_cycles);
-}
-
-static bool adds_spills(const Figures *figures, const Figures *stock) {
-    return figures->vgpr_spills > stock->vgpr_spills ||
-           (figures->sgpr_spills > stock->sgpr_spills && figures->vgpr_spills == stock->vgpr_spills);
-}
-
-// NULL if there is none.
-static const char *find_harm(const Search *search, const Figures *figures) {
-    const Figures *stock = &search->stock;
-    if (figures->waves < stock->waves)
-        return "it has fewer waves";
-    if (adds_spills(figures, stock))
-        return "it spills more";
-    bool gains = figures->waves > stock->waves || figures->vgpr_spills < stock->vgpr_spills ||
-                 figures->sgpr_spills < stock->sgpr_spills;
-    if (gains && search->context->options->goal == GOAL_OCCUPANCY)
-        return NULL;
-    if (figures->waves == stock->waves && !gains && figures->broken_clauses > stock->broken_clauses)
-        return "XNACK breaks more of its clauses";
-    return slowdown(figures, stock) > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles"
-                                                                  : NULL;
-}
-
-// Aligned tuples leave holes that the allocator cannot fill, the more the larger the budget.
-static int first_margin(const Search *search, Pressure budget) {
-    bool aligned = search->context->target->processor->agprs == AGPRS_UNIFIED;
-    int margin = 1 + budget.regs[FILE_VGPR] / (aligned ? 32 : 64);
-    return search->measured ? margin : 2 * margin; // with no trial there is no second try
-}
-
-static Version start_version(const Search *search, int waves, Lean lean) {
-    const Target *target = search->context->target;
-    Version version = {.waves = waves, .lean = lean};
-    version.refusals.arena = lean.remarks.arena;
-    version.budget = budget_for_waves(target, waves, lean.peak.regs[FILE_AGPR]);
-    version.margin = first_margin(search, version.budget);
-    foreach_file (file) {
-        int spills = file == FILE_SGPR ? search->stock.sgpr_spills : search->stock.vgpr_spills;
-        version.fits_as_is[file] = !spills && search->stock.regs[file] <= version.budget.regs[file];
-    }
-    return version;
-}
-
-static void add_entry(Search *search, Version version, int retries) {
-    finish_version(&search->workshop, &version);
-    Figures expected = version.estimate, stock = search->stock_estimate;
-    if (search->measured) {
-        expected.waves = version.waves;
-        expected.cycles = expected.rated_cycles = cycles_per_wave(&version.wave, version.waves);
-        // The trial says how many spills there are to be rid of; the peak only that there are some.
-        stock.vgpr_spills = MAX(stock.vgpr_spills, search->stock.vgpr_spills);
-        stock.sgpr_spills = MAX(stock.sgpr_spills, search->stock.sgpr_spills);
-    }
-    Entry entry = {.version = version,
-                   .promise = merit(search, &expected, &stock),
-                   .retries = retries,
-                   .cost = slowdown(&expected, &stock)};
-    if(getenv("SWD")) fprintf(stderr,"  level %d margin %d lean %d/%d peak %d/%d changed %x promise %.3f cost %.3f n %u\n",version.waves,version.margin,version.lean.peak.regs[1],version.lean.peak.regs[0],version.peak.regs[1],version.peak.regs[0],version.changed,entry.promise,entry.cost,function_instr_count(version.function));
-    PUSH(search->workshop.input->arena, search->entries, entry);
-}
-
-// Climbs from LLVM's number of waves for as long as the budget can be met.
-static void build_versions(Search *search) {
-    const Target *target = search->context->target;
-    Lean lean = first_lean(&search->workshop);
-    for (int waves = search->stock.waves; waves <= target->max_waves; waves++) {
-        Version version = start_version(search, waves, lean);
-        if (waves > search->stock.waves && occupancy(target, version.budget) > waves)
-            continue; // the next number has the same budget
-        reduce_pressure(&search->workshop, &version);
-        if (version.reached || waves == search->stock.waves)
-            add_entry(search, version, 0);
-        if (!version.reached) {
-            if(getenv("SWD")) fprintf(stderr,"  level %d unreached %d/%d budget %d/%d\n",waves,version.lean.peak.regs[1],version.lean.peak.regs[0],version.budget.regs[1],version.budget.regs[0]);
-            search->refusals = version.refusals;
-            return;
+// NULL if no rung promises enough.
+static Rung *most_promising(Search *search, double *promise) {
+    const Options *options = search->context->options;
+    Figures stock = estimated_stock(search);
+    for (;;) {
+        Rung *best = NULL;
+        *promise = search->best_merit * WORTH_A_TRIAL;
+        foreach_item (rung, search->ladder.rungs) {
+            Figures expected = expected_figures(search, *rung);
+            double own = merit(options->goal, &expected, &stock);
+            // How many spills are saved, only a trial tells.
+            if (!(*rung)->version.reached && search->ladder.on_trial)
+                own = (*rung)->floor.rated_cycles / stock.cycles / 2;
+            own *= (*rung)->version.reached ? search->optimism : 1;
+            bool affordable = options->goal == GOAL_OCCUPANCY || slowdown(&expected, &stock) < ESTIMATE_DOUBT;
+            if (!(*rung)->tried && affordable && own < *promise) {
+                best = *rung;
+                *promise = own;
+            }
         }
-        lean = version.lean;
+        if (!best || best->finished)
+            return best;
+        finish_version(&search->ladder.workshop, &best->version, options->passes);
+        best->finished = true;
+        if(getenv("SWD")) {Figures e=expected_figures(search,best); fprintf(stderr,"  finish %d peak %d/%d cost %.3f\n",best->version.waves,best->version.peak.regs[1],best->version.peak.regs[0],slowdown(&e,&stock));}
     }
 }
 
-static RegisterCap cap_for(const Search *search, const Version *version) {
-    const Target *target = search->context->target;
+static RegisterCap cap_for(const Target *target, const Version *version) {
     const int *budget = version->budget.regs, *allocatable = target->allocatable.regs;
     RegisterCap cap = {0};
-    if (!search->measured)
-        return cap; // a cap that is too tight makes spills, and nothing would tell
     int footprint = vgprs_for_waves(target, version->waves);
-    if (footprint < vector_footprint(target, target->allocatable) &&
-        budget[FILE_VGPR] + budget[FILE_AGPR] < allocatable[FILE_VGPR] + allocatable[FILE_AGPR]) {
+    if (footprint < vector_footprint(target, target->allocatable)) {
         cap.vgprs = (uint32_t)footprint;
         cap.agprs = (uint32_t)budget[FILE_AGPR];
     }
@@ -183,92 +139,173 @@ static RegisterCap cap_for(const Search *search, const Version *version) {
     return cap;
 }
 
-static Choice choice_of(const Search *search, Version *version) {
-    bool clauses = has_pass(search->context->options->passes, PASS_CLAUSE);
-    return (Choice){.version = version,
-                    .trial = {version->function, clauses,
-                              cap_for(search, version)},
-                    .figures = version->estimate};
-}
-
-static Entry *most_promising(Search *search, double to_beat) {
-    Entry *best = NULL;
-    bool any_price = search->context->options->goal == GOAL_OCCUPANCY;
-    foreach_item (entry, search->entries) {
-        if (!entry->tried && entry->promise < to_beat && (!best || entry->promise < best->promise) &&
-            (any_price || entry->cost < ESTIMATE_DOUBT || entry == search->entries.items))
-            best = entry;
-    }
-    return best;
-}
-
-// The allocator needed more than the margin: make the version again with what it lacked.
-static void retry_with_margin(Search *search, Entry entry, const Figures *figures) {
-    Version version = entry.version;
-    int lacking = MIN(figures->vgpr_spills, version.budget.regs[FILE_VGPR] / 8);
-    int used = version.budget.regs[FILE_VGPR] - version.peak.regs[FILE_VGPR];
-    version.margin = MAX(version.margin, used) + lacking + 1;
-    version.fits_as_is[FILE_VGPR] = false;
-    version.lean.peak = version.peak;
-    reduce_pressure(&search->workshop, &version);
-    if (version.lean.peak.regs[FILE_VGPR] < entry.version.peak.regs[FILE_VGPR])
-        add_entry(search, version, entry.retries + 1);
-}
-
-static Choice try_versions(Search *search) {
+// A cap that is too tight makes spills, so only a version that goes on trial gets one.
+static Choice choice_of(const Search *search, Version *version, bool capped) {
     const PassContext *context = search->context;
-    Arena *arena = search->workshop.input->arena;
-    Choice best = {.figures = search->stock, .measured = search->measured};
-    double best_merit = INFINITY;
-    unsigned trials = search->measured ? context->options->trials : UINT32_MAX;
-    for (Entry *entry; trials && (entry = most_promising(search, best_merit * (1 - LEAST_MERIT_GAIN))); trials--) {
-        entry->tried = true;
-        Choice choice = choice_of(search, DUPLICATE(arena, Version, &entry->version, 1));
-        if (search->measured) {
-            choice.measured = run_trial(search->pipeline, context, choice.trial, &choice.figures);
-            if (!choice.measured)
-                continue;
-        }
-        const char *harm = find_harm(search, &choice.figures);
-        double reached = merit(search, &choice.figures, &search->stock);
-        if(getenv("SWD")) fprintf(stderr,"  trial %d: waves %d v %d a %d s %d spills %d/%d cyc %.3f rated %.3f merit %.3f %s\n",entry->version.waves,choice.figures.waves,choice.figures.regs[1],choice.figures.regs[2],choice.figures.regs[0],choice.figures.vgpr_spills,choice.figures.sgpr_spills,choice.figures.cycles/search->stock.cycles,choice.figures.rated_cycles/search->stock.rated_cycles,reached,harm?harm:"");
-        bool delivers = choice.figures.waves >= entry->version.waves &&
-                        !adds_spills(&choice.figures, &search->stock);
-        entry->cost = delivers ? slowdown(&choice.figures, &search->stock) : 0;
-        search->harm = harm ? harm : search->harm;
-        if (!harm && reached < best_merit) {
-            best = choice;
-            best_merit = reached;
-        }
-        if (search->measured && choice.figures.vgpr_spills && entry->version.reached &&
-            entry->retries < MOST_RETRIES && trials > 1)
-            retry_with_margin(search, *entry, &choice.figures);
-    }
-    return best;
+    Trial trial = {version->function, has_pass(context->options->passes, PASS_CLAUSE),
+                   capped ? cap_for(context->target, version) : (RegisterCap){0}};
+    return (Choice){.version = version, .trial = trial, .figures = version->estimate};
 }
 
-static void remark_on_offer(const Search *search, const Choice *choice) {
-    const Entry *offer = NULL;
-    foreach_item (entry, search->entries) {
-        if (entry->version.waves > (offer ? offer->version.waves : choice->figures.waves) &&
-            entry->cost > 0)
-            offer = entry;
-    }
-    if (offer && search->context->options->goal == GOAL_SPEED)
-        remark(search->context->remarks, REMARK_MISSED, "spillway", "Offer", NULL,
-               "{OfferWaves:d} waves instead of {Waves:d} are on offer, at {Price:f} times the "
-               "modelled cycles of LLVM's code; -spillway-goal=occupancy takes them",
-               offer->version.waves, choice->figures.waves, offer->cost);
+// Returns false if LLVM could not finish the version.
+static bool run_trial(Search *search, Choice *choice) {
+    if (!search->ladder.on_trial)
+        return true;
+    search->trials_left -= search->trials_left > 0;
+    choice->on_trial = true;
+    measure_choice(search->pipeline, search->context, search->input, choice);
+    if(getenv("SWD")) fprintf(stderr,"  trial %d: waves %d v %d a %d s %d spills %d/%d cyc %.0f rated %.0f\n",choice->version->waves,choice->figures.waves,choice->figures.regs[1],choice->figures.regs[2],choice->figures.regs[0],choice->figures.vgpr_spills,choice->figures.sgpr_spills,choice->figures.cycles,choice->figures.rated_cycles);
+    return choice->measured;
 }
 
-static void remark_on_choice(const Search *search, const Choice *choice) {
+// Returns the choice's merit.
+static double weigh_against_stock(Search *search, const Choice *choice) {
+    Goal goal = search->context->options->goal;
+    measure_stock(search);
+    const Figures *stock = &search->ladder.stock;
+    if (search->ladder.on_trial && !search->stock_measured)
+        return INFINITY;
+    const char *harm = find_harm(goal, &choice->figures, stock);
+    double reached = merit(goal, &choice->figures, stock);
+    if(getenv("SWD")) fprintf(stderr,"    merit %.3f slowdown %.3f %s\n",reached,slowdown(&choice->figures,stock),harm?harm:"");
+    search->harm = harm ? harm : search->harm;
+    if (!harm && (!search->best.version || reached < search->best_merit)) {
+        search->best = *choice;
+        search->best_merit = reached;
+    }
+    return reached;
+}
+
+static void try_rung(Search *search, Rung *rung, double promise) {
+    const PassContext *context = search->context;
+    Choice choice = choice_of(search, &rung->version, search->ladder.on_trial);
+    rung->tried = true;
+    if (!run_trial(search, &choice))
+        return;
+    const Figures *figures = &choice.figures;
+    bool delivers = figures->waves >= rung->version.waves && !figures->vgpr_spills;
+    rung->cycles = delivers ? figures->rated_cycles : 0;
+    if (choice.measured && !search->stock_measured && !search->best.version && delivers &&
+        is_surely_harmless(figures, rung->floor, cycle_floor(search->input, context->cfg, context->target),
+                           search->most_stock_waves)) {
+        search->best = choice;
+        search->trials_left = 0; // it runs at the pace of its busiest unit
+        return;
+    }
+    if (delivers || !rung->version.reached || search->stock_measured) {
+        double reached = weigh_against_stock(search, &choice);
+        if (delivers && isfinite(reached))
+            search->optimism *= reached / promise;
+    }
+    if (choice.measured && figures->vgpr_spills && rung->version.reached &&
+        rung->retries < MOST_RETRIES && search->trials_left)
+        add_roomier_rung(&search->ladder, rung, figures->vgpr_spills);
+}
+
+static void try_rungs(Search *search) {
+    double promise;
+    for (Rung *rung; search->trials_left && (rung = most_promising(search, &promise));)
+        try_rung(search, rung, promise);
+}
+
+// Nothing else pays, so the code keeps LLVM's order and only gets our clauses.
+static void try_clauses_alone(Search *search, bool settled) {
+    const PassContext *context = search->context;
+    Ladder *ladder = &search->ladder;
+    if (!has_pass(context->options->passes, PASS_CLAUSE) || !search->input->facts.xnack)
+        return;
+    Version *version = NEW(search->input->arena, Version, 1);
+    *version = plan_version(ladder, ladder->stock.waves, first_lean(&ladder->workshop));
+    if (settled)
+        version->goal = safe_pressure(context->target, version->waves, version->lean.peak);
+    finish_version(&ladder->workshop, version, 1U << PASS_CLAUSE);
+    Choice choice = choice_of(search, version, false);
+    if (settled || !ladder->on_trial) {
+        search->best = choice;
+        return;
+    }
+    choice = choice_of(search, version, true);
+    if (search->stock_measured && run_trial(search, &choice))
+        weigh_against_stock(search, &choice);
+}
+
+static void find_best(Search *search) {
+    const Target *target = search->context->target;
+    Ladder *ladder = &search->ladder;
+    Pressure peak = ladder->workshop.input_peak;
+    int waves = search->most_stock_waves;
+    // A settled function gets its waves and no spill from any allocation.
+    bool settled = fits(peak, safe_pressure(target, waves, peak));
+    if (ladder->stock.vgpr_spills || ladder->stock.sgpr_spills)
+        measure_stock(search);
+    // Versions that cannot pay are still made if a remark may offer them.
+    bool any_price = search->context->options->goal == GOAL_OCCUPANCY || search->context->remarks;
+    double most_cycles = any_price ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
+    int first = ladder->stock.waves;
+    climb(ladder, first, target->max_waves, most_cycles);
+    try_rungs(search);
+    if (!search->best.version && !settled && !search->stock_measured) {
+        measure_stock(search);
+        try_rungs(search);
+    }
+    // The allocator has overshot the peak. Holding it to a budget may be all that it takes.
+    const Figures *stock = &ladder->stock;
+    if (!search->best.version && search->stock_measured && search->trials_left &&
+        (stock->waves < first || ((stock->vgpr_spills || stock->sgpr_spills) && fits(peak, target->allocatable)))) {
+        Remarks refusals = ladder->refusals;
+        climb(ladder, stock->waves, first, most_cycles);
+        ladder->refusals = refusals;
+        try_rungs(search);
+    }
+    if (!search->best.version)
+        try_clauses_alone(search, settled);
+}
+
+static void force_budget(Search *search) {
+    Workshop *workshop = &search->ladder.workshop;
+    Version *version = NEW(search->input->arena, Version, 1);
+    *version = plan_version(&search->ladder, search->most_stock_waves, first_lean(workshop));
+    foreach_file (file)
+        version->goal.regs[file] = version->budget.regs[file] = (int)search->context->options->max_regs;
+    reduce_pressure(workshop, version);
+    finish_version(workshop, version, search->context->options->passes);
+    search->ladder.refusals = version->refusals;
+    search->best = choice_of(search, version, false);
+}
+
+static void remark_on_offer(Search *search) {
+    const Figures *best = &search->best.figures;
+    Rung *offer = NULL;
+    foreach_item (rung, search->ladder.rungs) {
+        int waves = (*rung)->version.waves;
+        if (waves > (offer ? offer->version.waves : best->waves) && (!(*rung)->tried || (*rung)->cycles > 0))
+            offer = *rung;
+    }
+    if (!offer || search->context->options->goal != GOAL_SPEED)
+        return;
+    if (!offer->finished)
+        finish_version(&search->ladder.workshop, &offer->version, search->context->options->passes);
+    const Wave *own = search->best.version ? &search->best.version->wave : &search->stock_wave;
+    double price = offer->tried ? offer->cycles / best->rated_cycles
+                                : cycles_per_wave(&offer->version.wave, offer->version.waves) /
+                                      cycles_per_wave(own, best->waves);
+    remark(search->context->remarks, REMARK_MISSED, "spillway", "Offer", NULL,
+           "{OfferWaves:d} waves instead of {Waves:d} are on offer, at {Price:f} times the modelled "
+           "cycles; -spillway-goal=occupancy takes them",
+           offer->version.waves, best->waves, price);
+}
+
+static void remark_on_choice(Search *search) {
     Remarks *remarks = search->context->remarks;
-    const Figures *old = &search->stock, *new = &choice->figures;
+    const Choice *choice = &search->best;
+    if (choice->version && choice->measured)
+        measure_stock(search);
+    const Figures *old = &search->ladder.stock, *new = &choice->figures;
     if (!choice->version && search->harm)
         remark(remarks, REMARK_MISSED, "spillway", "Kept", NULL,
                "kept LLVM's code, because Spillway's was no better: {Reason:s}", search->harm);
-    if (choice->version && choice->measured && search->measured &&
-        merit(search, new, old) < 1 - LEAST_MERIT_GAIN / 2)
+    if (choice->version && choice->measured && search->stock_measured &&
+        merit(search->context->options->goal, new, old) < (1 + WORTH_A_TRIAL) / 2)
         remark(remarks, REMARK_PASSED, "spillway", "Improved", NULL,
                "against LLVM alone: waves {StockWaves:d} -> {Waves:d}, VGPRs {StockVGPRs:d} -> "
                "{VGPRs:d}, VGPR spills {StockVGPRSpills:d} -> {VGPRSpills:d}, SGPR spills "
@@ -277,56 +314,28 @@ static void remark_on_choice(const Search *search, const Choice *choice) {
                old->waves, new->waves, old->regs[FILE_VGPR], new->regs[FILE_VGPR], old->vgpr_spills,
                new->vgpr_spills, old->sgpr_spills, new->sgpr_spills, new->cycles / old->cycles,
                old->regs[FILE_SGPR] + search->context->target->extra_sgprs);
-    remark_on_offer(search, choice);
-    remarks_append(remarks, &search->refusals);
-}
-
-// Even a careless allocation would reach the ceiling.
-static bool has_ample_room(const Search *search, Pressure peak) {
-    const Target *target = search->context->target;
-    enum { SLACK = 6 };
-    foreach_file (file)
-        peak.regs[file] += peak.regs[file] ? peak.regs[file] / 4 + SLACK : 0;
-    return fits(peak, budget_for_waves(target, target->max_waves, peak.regs[FILE_AGPR]));
-}
-
-static void measure_stock(Search *search) {
-    const Function *input = search->workshop.input;
-    Choice stock = {.figures = search->stock};
-    measure_choice(search->pipeline, search->context, input, &stock);
-    search->stock = stock.figures;
-    search->measured = stock.measured;
-    search->stock_estimate.cycles = search->stock_estimate.rated_cycles =
-        cycles_per_wave(&search->stock_wave, search->stock.waves);
-    if(getenv("SWD")) fprintf(stderr,"%s n %u peak %d/%d stock: waves %d (max %d) v %d a %d s %d spills %d/%d cyc %.0f est %.0f\n",input->name,function_instr_count(input),search->workshop.input_peak.regs[1],search->workshop.input_peak.regs[0],stock.figures.waves,search->context->target->max_waves,stock.figures.regs[1],stock.figures.regs[2],stock.figures.regs[0],stock.figures.vgpr_spills,stock.figures.sgpr_spills,stock.figures.cycles,search->stock_estimate.cycles);
-}
-
-static Choice force_budget(Search *search) {
-    Version *version = NEW(search->workshop.input->arena, Version, 1);
-    *version = start_version(search, search->stock.waves, first_lean(&search->workshop));
-    foreach_file (file)
-        version->budget.regs[file] = (int)search->context->options->max_regs;
-    reduce_pressure(&search->workshop, version);
-    finish_version(&search->workshop, version);
-    search->refusals = version->refusals;
-    return choice_of(search, version);
+    remark_on_offer(search);
+    remarks_append(remarks, &search->ladder.refusals);
 }
 
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
-    Search search = {.pipeline = pipeline, .context = context, .workshop = workshop_new(context, input)};
-    search.stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target);
-    search.stock = search.stock_estimate =
-        estimate_figures(context->target, &search.stock_wave, search.workshop.input_peak);
-    Choice choice = {.figures = search.stock};
-    if (context->options->max_regs) {
-        choice = force_budget(&search);
-    } else if (context->options->passes & ~(1U << PASS_LONG_BRANCH)) {
-        measure_stock(&search);
-        build_versions(&search);
-        choice = try_versions(&search);
-    }
-    (void)has_ample_room;
-    remark_on_choice(&search, &choice);
-    workshop_free(&search.workshop);
-    return choice;
+    const Options *options = context->options;
+    Search search = {.pipeline = pipeline,
+                     .context = context,
+                     .input = input,
+                     .ladder = {workshop_new(context, input), .on_trial = can_try(pipeline, context, input)},
+                     .stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target),
+                     .optimism = 1,
+                     .best_merit = 1};
+    search.best.figures = search.ladder.stock =
+        estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
+    search.most_stock_waves = search.ladder.stock.waves;
+    search.trials_left = search.ladder.on_trial ? options->trials : UINT32_MAX;
+    if(getenv("SWD")) fprintf(stderr,"%.30s n %u peak %d/%d waves %d (max %d) est %.0f\n",input->name,function_instr_count(input),search.ladder.workshop.input_peak.regs[1],search.ladder.workshop.input_peak.regs[0],search.most_stock_waves,context->target->max_waves,search.ladder.stock.cycles);
+    if (options->passes & ~(1U << PASS_LONG_BRANCH))
+        (options->max_regs ? force_budget : find_best)(&search);
+    if (context->remarks)
+        remark_on_choice(&search);
+    workshop_free(&search.ladder.workshop);
+    return search.best;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     unsigned copies_left; // of -spillway-sink-copy-limit
     Remarks *refusals;    // receives what stood in the way, if the budget is not met
+    Pressure peak; // of the result, or of the input if there is none
 } SinkState;
 
 // Works until the function fits the budget or nothing helps. Returns the result, which shares

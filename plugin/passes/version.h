@@ -10,18 +10,17 @@
 // The function with pressure brought down, and no register spent on latency yet. Each one starts
 // from the one for fewer waves.
 typedef struct {
-    Function *function;
+    const Function *sunk;  // as sink left it; the input if sink did nothing
+    const Function *function; // the same instructions, in the order that has `peak`
     Pressure peak;
-    bool sunk;
     unsigned copies_left;
     Remarks remarks; // of sink
 } Lean;
 
 typedef struct {
     int waves;
-    int margin;      // VGPRs left to the allocator, which cannot pack perfectly
-    Pressure budget; // with no margin
-    bool fits_as_is[FILE_COUNT]; // LLVM's own code stays within this budget
+    Pressure budget; // what that many waves leave to each
+    Pressure goal;   // less, because the allocator cannot pack perfectly
     Lean lean;
     bool reached; // the lean function fits the budget
     Remarks refusals;
@@ -40,17 +39,17 @@ typedef struct {
     Pressure input_peak;
     Arena scheduler_arena;
     Scheduler *scheduler;
-    const Function *scheduled_instrs; // the function whose instructions `scheduler` knows
+    const Function *scheduled; // the `sunk` function whose instructions `scheduler` knows
 } Workshop;
 
 Workshop workshop_new(const PassContext *context, const Function *input);
 void workshop_free(Workshop *workshop);
 Lean first_lean(const Workshop *workshop);
 
-// Schedules and sinks toward the version's budget. Takes `waves`, `margin`, `budget` and `lean`.
+// Schedules and sinks toward the version's budget. Takes `budget`, `goal` and `lean`.
 void reduce_pressure(Workshop *workshop, Version *version);
 // Spends what the budget leaves on latency and clauses.
-void finish_version(Workshop *workshop, Version *version);
+void finish_version(Workshop *workshop, Version *version, PassSet passes);
 
 // What LLVM will probably make of a function, for hosts that cannot ask it.
 Figures estimate_figures(const Target *target, const Wave *wave, Pressure peak);

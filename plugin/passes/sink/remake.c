@@ -84,8 +84,6 @@ static void find_candidates(Chooser *chooser) {
     const Layout *layout = round->layout;
     uint32_t regs = round->function->regs.count;
     float *demand = NEW(round->arena, float, regs);
-    for (uint32_t reg = 0; round->cautious && reg < regs; reg++)
-        round->regs[reg].sharers = 1;
     for (uint32_t reg = 0; reg < regs; reg++) {
         uint32_t deepest = NO_ID;
         for (const Access *def = layout->defs[reg].begin; def < layout->defs[reg].end; def++) {
@@ -96,7 +94,7 @@ static void find_candidates(Chooser *chooser) {
         }
     }
     for (uint32_t reg = 0; reg < regs; reg++)
-        round->regs[reg].sharers = round->cautious ? 1 : MAX(demand[reg], 1);
+        round->regs[reg].sharers = MAX(demand[reg], 1);
 }
 
 static int compare_candidates(const void *left, const void *right) {

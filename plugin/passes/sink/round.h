@@ -58,7 +58,6 @@ typedef struct {
     RegState *regs;
     LIST(Insertion) insertions;
     bool *removed; // by position
-    bool cautious; // no move counts on others to share the sources that it keeps alive
     Remarks *remarks;
 } Round;
 

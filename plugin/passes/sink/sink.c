@@ -16,7 +16,6 @@ typedef struct {
     SinkState *state;
     ArenaMark mark; // of the scratch arena, ahead of the round
     Round round;
-    bool cautious;
 } Sinker;
 
 static void restart_round(Sinker *sinker) {
@@ -24,7 +23,7 @@ static void restart_round(Sinker *sinker) {
     sinker->round = round_begin(sinker->context, sinker->function, sinker->budget);
 }
 
-// Returns by how much the excess fell, or -1 if it was taken back. Leaves a fresh round behind.
+// Returns by how much the excess fell. Leaves a fresh round behind.
 static int64_t try_round(Sinker *sinker, bool hoisting) {
     Round *round = &sinker->round;
     Function *function = sinker->function;
@@ -33,13 +32,12 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     uint32_t remark_count = context->remarks ? context->remarks->list.count : 0;
     int64_t before = round_excess(round);
     round->remarks = context->remarks;
-    round->cautious = sinker->cautious;
     if (hoisting)
         hoist_consumers(round);
     else
         remake_values(round, sinker->state);
     if (!round->insertions.count)
-        return 0;
+        return 0; // nothing has touched the round
 
     // Instructions are never changed by a round, so their lists are all there is to save.
     Arena saved = {0};
@@ -63,7 +61,7 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
         restart_round(sinker);
     }
     arena_free(&saved);
-    return gain > 0 ? gain : -1;
+    return MAX(gain, 0);
 }
 
 static const char *reason_to_stand_down(const PassContext *context, const Function *function) {
@@ -86,17 +84,17 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
                "moved nothing: {Reason:s}", reason);
         return NULL;
     }
-    Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}, false};
+    Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}};
     restart_round(&sinker);
     bool changed = round_excess(&sinker.round) && try_round(&sinker, true) > 0;
     for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker.round); count++) {
         int64_t gain = try_round(&sinker, false);
         changed |= gain > 0;
-        if (gain < 0 && !sinker.cautious)
-            sinker.cautious = true;
-        else if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
+        if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
             break;
     }
+    foreach_file (file)
+        state->peak.regs[file] = budget.regs[file] + range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
     if (state->refusals)
         remark_on_refusals(&sinker.round, state);
     arena_release(context->scratch, sinker.mark);

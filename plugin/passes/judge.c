@@ -1,0 +1,60 @@
+#include "passes/judge.h"
+
+#include <math.h>
+
+// Misses in the cache make real latency longer than the model's, so waves are worth a little more
+// than it says: cycles are divided by waves to this power.
+#define WAVE_BONUS 0.12
+#define WAVE_BONUS_FOR_OCCUPANCY 12.0
+// What a spilled register costs beyond its instructions: scratch memory, or a lane of a VGPR.
+#define VGPR_SPILL_PENALTY 0.002
+#define SGPR_SPILL_PENALTY 0.0005
+// Modelled cycles against LLVM's that count as no harm: beside a gain in waves or spills, and alone.
+#define TOLERANCE 1.04
+#define NOISE 1.005
+// Where LLVM spills, a copy on trial may differ from the function itself by this share of spills.
+#define SPILL_DOUBT 0.02
+// With fewer vector instructions than this share of what went in, LLVM has paired some for dual
+// issue, and might pair more in its own order.
+#define UNPAIRED 0.98
+
+double merit(Goal goal, const Figures *figures, const Figures *stock) {
+    double cycles = sqrt(figures->cycles / stock->cycles * figures->rated_cycles / stock->rated_cycles);
+    double bonus = goal == GOAL_OCCUPANCY ? WAVE_BONUS_FOR_OCCUPANCY : WAVE_BONUS;
+    double spills = VGPR_SPILL_PENALTY * (figures->vgpr_spills - stock->vgpr_spills) +
+                    SGPR_SPILL_PENALTY * (figures->sgpr_spills - stock->sgpr_spills);
+    return cycles / pow((double)figures->waves / stock->waves, bonus) * exp(MAX(-4, MIN(spills, 4)));
+}
+
+double slowdown(const Figures *figures, const Figures *stock) {
+    return MAX(figures->cycles / stock->cycles, figures->rated_cycles / stock->rated_cycles);
+}
+
+static bool spills_more(const Figures *figures, const Figures *stock) {
+    if (figures->waves > stock->waves && figures->vgpr_spills)
+        return true; // it would have none with fewer waves
+    if (figures->vgpr_spills > stock->vgpr_spills - (int)(SPILL_DOUBT * stock->vgpr_spills))
+        return true;
+    return figures->sgpr_spills > stock->sgpr_spills && figures->vgpr_spills == stock->vgpr_spills;
+}
+
+const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
+    if (figures->waves < stock->waves)
+        return "it has fewer waves";
+    if (spills_more(figures, stock))
+        return "it spills as much or more";
+    if (figures->waves > stock->waves && goal == GOAL_OCCUPANCY)
+        return NULL;
+    bool gains = figures->waves > stock->waves || figures->vgpr_spills < stock->vgpr_spills ||
+                 figures->sgpr_spills < stock->sgpr_spills;
+    if (!gains && figures->broken_clauses > stock->broken_clauses)
+        return "XNACK breaks more of its clauses";
+    return slowdown(figures, stock) > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles"
+                                                                  : NULL;
+}
+
+bool is_surely_harmless(const Figures *figures, CycleFloor own, CycleFloor stock, int stock_waves) {
+    Figures best_case = {.waves = stock_waves, .cycles = stock.cycles, .rated_cycles = stock.rated_cycles};
+    return figures->waves > stock_waves && figures->valu_cycles >= UNPAIRED * own.valu_cycles &&
+           !find_harm(GOAL_SPEED, figures, &best_case);
+}

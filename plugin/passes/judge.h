@@ -1,0 +1,21 @@
+// What counts as better, and what as harm, between two sets of figures for one function.
+#ifndef SPILLWAY_PASSES_JUDGE_H
+#define SPILLWAY_PASSES_JUDGE_H
+
+#include "analysis/cost.h"
+#include "passes/options.h"
+#include "passes/trial.h"
+
+// 1 for the same as `stock`; lower is better.
+double merit(Goal goal, const Figures *figures, const Figures *stock);
+// Modelled cycles against `stock`, by the less favourable of the two models.
+double slowdown(const Figures *figures, const Figures *stock);
+
+// Why `figures` must not replace `stock`, in words; or NULL.
+const char *find_harm(Goal goal, const Figures *figures, const Figures *stock);
+
+// Whether `figures` do no harm, whatever LLVM makes of code with this floor and at most these waves.
+// `own` is the floor of the code that gave `figures`.
+bool is_surely_harmless(const Figures *figures, CycleFloor own, CycleFloor stock, int stock_waves);
+
+#endif

@@ -1,0 +1,90 @@
+#include "passes/ladder.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SGPR_MARGIN = 4, LEAST_SLACK = 4 };
+
+Pressure safe_pressure(const Target *target, int waves, Pressure peak) {
+    Pressure safe = budget_for_waves(target, waves, peak.regs[FILE_AGPR]);
+    safe.regs[FILE_SGPR] -= safe.regs[FILE_SGPR] / 8 + LEAST_SLACK;
+    safe.regs[FILE_VGPR] -= safe.regs[FILE_VGPR] / 5 + LEAST_SLACK;
+    return safe;
+}
+
+// Aligned tuples leave holes that the allocator cannot fill, the more the larger the budget.
+static int vgpr_margin(const Ladder *ladder, Pressure budget) {
+    bool aligned = ladder->workshop.context.target->processor->agprs == AGPRS_UNIFIED;
+    int margin = 1 + budget.regs[FILE_VGPR] / (aligned ? 32 : 64);
+    return ladder->on_trial ? margin : 2 * margin;
+}
+
+Version plan_version(const Ladder *ladder, int waves, Lean lean) {
+    const Workshop *workshop = &ladder->workshop;
+    Version version = {.waves = waves, .lean = lean, .refusals = {.arena = lean.remarks.arena}};
+    version.goal = version.budget =
+        budget_for_waves(workshop->context.target, waves, lean.peak.regs[FILE_AGPR]);
+    version.goal.regs[FILE_VGPR] -= vgpr_margin(ladder, version.budget);
+    version.goal.regs[FILE_SGPR] -= SGPR_MARGIN;
+    // A file that fits as it is gives up nothing for a margin.
+    foreach_file (file) {
+        int spills = file == FILE_SGPR ? ladder->stock.sgpr_spills : ladder->stock.vgpr_spills;
+        if (!spills && ladder->stock.regs[file] <= version.budget.regs[file])
+            version.goal.regs[file] = MAX(version.goal.regs[file], workshop->input_peak.regs[file]);
+    }
+    return version;
+}
+
+static Rung *add_rung(Ladder *ladder, const Version *version) {
+    const PassContext *context = &ladder->workshop.context;
+    Arena *arena = ladder->workshop.input->arena;
+    Rung *rung = NEW(arena, Rung, 1);
+    rung->version = *version;
+    rung->floor = cycle_floor(version->lean.function, context->cfg, context->target);
+    PUSH(arena, ladder->rungs, rung);
+    if(getenv("SWD")) fprintf(stderr,"  rung %d goal %d/%d lean %d/%d reached %d floor %.0f n %u\n",version->waves,version->goal.regs[1],version->goal.regs[0],version->lean.peak.regs[1],version->lean.peak.regs[0],version->reached,rung->floor.rated_cycles,function_instr_count(version->lean.function));
+    return rung;
+}
+
+// The peak decides most of what is spilled, so clones that only lower the rest may not pay.
+static void add_modest_rung(Ladder *ladder, const Version *thorough) {
+    if (thorough->lean.sunk == ladder->workshop.input)
+        return;
+    Version version = plan_version(ladder, thorough->waves, first_lean(&ladder->workshop));
+    Pressure goal = version.goal;
+    version.goal = pressure_max(goal, thorough->lean.peak);
+    reduce_pressure(&ladder->workshop, &version);
+    version.goal = goal;
+    add_rung(ladder, &version);
+}
+
+void climb(Ladder *ladder, int first, int last, double most_cycles) {
+    const Target *target = ladder->workshop.context.target;
+    Lean lean = first_lean(&ladder->workshop);
+    for (int waves = first; waves <= last; waves++) {
+        Version version = plan_version(ladder, waves, lean);
+        if (waves > first && occupancy(target, version.budget) > waves)
+            continue; // the next number has the same budget
+        reduce_pressure(&ladder->workshop, &version);
+        if (!version.reached) {
+            if(getenv("SWD")) fprintf(stderr,"  unreached %d lean %d/%d\n",waves,version.lean.peak.regs[1],version.lean.peak.regs[0]);
+            ladder->refusals = version.refusals;
+            if (waves == ladder->stock.waves) {
+                add_rung(ladder, &version);
+                add_modest_rung(ladder, &version);
+            }
+            return;
+        }
+        if (add_rung(ladder, &version)->floor.rated_cycles > most_cycles)
+            return;
+        lean = version.lean;
+    }
+}
+
+void add_roomier_rung(Ladder *ladder, const Rung *rung, int spills) {
+    Version version = rung->version;
+    int peak = MIN(version.peak.regs[FILE_VGPR], version.goal.regs[FILE_VGPR]);
+    version.goal.regs[FILE_VGPR] = peak - MIN(spills, peak / 8) - 1;
+    reduce_pressure(&ladder->workshop, &version);
+    if (version.lean.peak.regs[FILE_VGPR] < rung->version.peak.regs[FILE_VGPR])
+        add_rung(ladder, &version)->retries = rung->retries + 1;
+}

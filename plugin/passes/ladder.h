@@ -1,0 +1,36 @@
+// The versions of one function that are worth a look: one for each number of waves in reach.
+#ifndef SPILLWAY_PASSES_LADDER_H
+#define SPILLWAY_PASSES_LADDER_H
+
+#include "passes/version.h"
+
+typedef struct {
+    Version version;
+    CycleFloor floor;
+    bool finished, tried;
+    int retries;
+    double cycles; // modelled, as a trial found them; 0 until then, and if it fell short
+} Rung;
+
+typedef struct {
+    Workshop workshop;
+    Figures stock; // estimated, until a trial has measured them
+    bool on_trial; // versions will be tried, so a margin may be slim
+    LIST(Rung *) rungs;
+    Remarks refusals; // of the first number of waves that was out of reach
+} Ladder;
+
+// The most that may be live at `waves` if even a careless allocation is to fit.
+Pressure safe_pressure(const Target *target, int waves, Pressure peak);
+
+// A version that has not started: its budget and goal are set.
+Version plan_version(const Ladder *ladder, int waves, Lean lean);
+
+// Adds rungs from `first` to `last` waves, for as long as the budget can be met with a floor of no
+// more than `most_cycles`. A first rung that cannot be met still lessens spills.
+void climb(Ladder *ladder, int first, int last, double most_cycles);
+
+// A trial of the rung spilled: adds one that leaves the allocator more room.
+void add_roomier_rung(Ladder *ladder, const Rung *rung, int spills);
+
+#endif
