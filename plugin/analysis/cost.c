@@ -88,13 +88,13 @@ CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *t
         wave_enter_block(&plain, cfg, block_id(function, block));
         rated.weight = plain.weight;
         foreach_instr (instr, block) {
-            if (instr->unit == UNIT_SALU || instr->flags & INSTR_COPY)
+            if (instr->unit == UNIT_SALU || instr->flags & (INSTR_COPY | INSTR_DUAL_ISSUE))
                 continue;
             wave_issue(&plain, instr->unit, instr->slots);
             wave_issue(&rated, instr->unit, instr->slots);
         }
     }
-    CycleFloor floor = {1, 1, plain.demand[UNIT_VALU]};
+    CycleFloor floor = {1, 1};
     for (int unit = 0; unit < UNIT_COUNT; unit++) {
         floor.cycles = MAX(floor.cycles, plain.demand[unit]);
         floor.rated_cycles = MAX(floor.rated_cycles, rated.demand[unit]);

@@ -25,9 +25,9 @@ double cycles_per_wave(const Wave *wave, int waves);
 Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target);
 
 // Cycles for each wave that no order and no number of waves gets below: those of the busiest unit.
-// Copies and scalar instructions are left out, since LLVM may yet remove them.
+// What LLVM may yet remove or pair up is left out: copies, scalar instructions, dual issue.
 typedef struct {
-    double cycles, rated_cycles, valu_cycles;
+    double cycles, rated_cycles;
 } CycleFloor;
 
 CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target);

@@ -48,7 +48,7 @@ GraphBuilder *graph_builder_new(Arena *arena, const Function *function) {
                 bool moves = is_def(operand) && !(instr->flags & INSTR_WALL);
                 if (builder->first_word[operand->reg] == NO_ID && (moves || reg->file != FILE_NONE)) {
                     builder->first_word[operand->reg] = words;
-                    words += MAX_WORDS - (uint32_t)__builtin_clzll(reg->lanes) / 2;
+                    words += (uint32_t)reg_width(reg);
                 }
             }
         }
@@ -136,11 +136,6 @@ static void write_word(GraphBuilder *builder, Location *location, const Reg *reg
     location->value = NO_ID;
     order_write(builder, location, node, unread && !(reg->flags & REG_RESERVED));
 }
-
-#define foreach_word(bit, lanes)                                                                   \
-    for (Lanes bit##_rest = word_bits(lanes), bit;                                                 \
-         bit##_rest && ((bit) = (Lanes)__builtin_ctzll(bit##_rest), true);                         \
-         bit##_rest &= bit##_rest - 1)
 
 static void add_node(GraphBuilder *builder, LiveWalk *walk, const Instr *instr, uint32_t node) {
     const Function *function = builder->function;

@@ -21,6 +21,18 @@ unsigned bridge_add_reg(MachineFn *function, const char *class_name) {
     return mf.getRegInfo().createVirtualRegister(findClass(mf, class_name)).id();
 }
 
+void bridge_prefer(MachineFn *function, unsigned reg, unsigned number) {
+    constexpr unsigned OwnKind = 0x5311, NumberBits = 0xff; // a plain hint would yield to any copy
+    MachineRegisterInfo &regs = unwrap(function)->getRegInfo();
+    for (MCPhysReg candidate : *regs.getRegClass(reg)) {
+        if ((regs.getTargetRegisterInfo()->getEncodingValue(candidate) & NumberBits) != number)
+            continue;
+        regs.setRegAllocationHint(reg, OwnKind, candidate);
+        regs.addRegAllocationHint(reg, candidate);
+        return;
+    }
+}
+
 void bridge_move_to_end(MachineBlock *block, MachineInst *instr) {
     MachineInstr *mi = unwrap(instr);
     if (mi->getParent())

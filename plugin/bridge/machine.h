@@ -100,6 +100,8 @@ unsigned bridge_count_used(MachineFn *function, const char *class_name, unsigned
 // Editing. Whoever runs the pass brings the live intervals up to date afterwards.
 unsigned bridge_add_reg_like(MachineFn *function, unsigned reg);
 unsigned bridge_add_reg(MachineFn *function, const char *class_name);
+// Has the allocator try the register of its class with this hardware number ahead of all others.
+void bridge_prefer(MachineFn *function, unsigned reg, unsigned number);
 void bridge_move_to_end(MachineBlock *block, MachineInst *instr);
 // The clone has no source line.
 MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr);

@@ -31,6 +31,7 @@ typedef struct {
     Lanes lanes;      // all that it has
     const char *name; // of a physical register; of a virtual one its source variable, or NULL
     uint32_t origin;  // the register that a pass made this one like; its own number otherwise
+    uint16_t hint; // 1 + the register in its file that the allocator should try first, or 0; in no text
     uint8_t file;     // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
     uint8_t align;    // in words
     uint8_t flags;
@@ -95,6 +96,7 @@ enum {
     INSTR_HAND_SCHEDULED = 1 << 14, // sched_barrier, sched_group_barrier, iglp_opt
     INSTR_FRAME_INDEX = 1 << 15,    // names a stack slot
     INSTR_KEEP_ALIVE = 1 << 16,     // has only uses and emits nothing: LLVM's KILL
+    INSTR_DUAL_ISSUE = 1 << 17, // may come to share its issue slot with another instruction
 };
 
 // Memory is split into 32 parts that do not overlap. Two instructions keep their order if one
@@ -216,6 +218,16 @@ static inline int count_words(Lanes lanes) {
     bits = (bits + (bits >> 2)) & 0x3333333333333333;
     return (int)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
+
+static inline int reg_width(const Reg *reg) {
+    return reg->lanes ? MAX_WORDS - __builtin_clzll(reg->lanes) / 2 : 0;
+}
+
+// `bit` is the lower lane of each word that has any of the lanes.
+#define foreach_word(bit, lanes)                                                                   \
+    for (Lanes bit##_rest = word_bits(lanes), bit;                                                 \
+         bit##_rest && ((bit) = (Lanes)__builtin_ctzll(bit##_rest), true);                         \
+         bit##_rest &= bit##_rest - 1)
 
 Function *function_new(Arena *arena, const char *name);
 // A copy with lists of its own, which shares the instructions themselves.

@@ -28,6 +28,7 @@ const Keyword instr_flag_words[] = {
     {"hand-scheduled", INSTR_HAND_SCHEDULED},
     {"frame-index", INSTR_FRAME_INDEX},
     {"keep-alive", INSTR_KEEP_ALIVE},
+    {"dual-issue", INSTR_DUAL_ISSUE},
     {NULL, 0},
 };
 

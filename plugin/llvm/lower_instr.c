@@ -212,6 +212,10 @@ static void add_flags(Draft *draft) {
                     (info->inline_asm ? INSTR_ASM | INSTR_WALL : 0);
     if (draft->lowering->amdgpu)
         add_thread_flags(draft);
+    const LowerRequest *request = draft->lowering->request;
+    if ((draft->opcode.leads_pair || (info->copy && draft->vector_def)) &&
+        request->target->processor->family >= FAMILY_GFX11 && request->facts->wave_size == 32)
+        instr->flags |= INSTR_DUAL_ISSUE;
     if (bridge_is_boundary(draft->source))
         instr->flags |= INSTR_WALL;
     bool defines = false;

@@ -116,6 +116,5 @@ void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *targe
     }
     figures->cycles = cycles_per_wave(&meter.walks[0].wave, figures->waves);
     figures->rated_cycles = cycles_per_wave(&meter.walks[1].wave, figures->waves);
-    figures->valu_cycles = meter.walks[0].wave.demand[UNIT_VALU];
     arena_free(&arena);
 }

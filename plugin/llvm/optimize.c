@@ -7,6 +7,8 @@
 #include "passes/pipeline.h"
 
 #include <stdio.h>
+#include <time.h> //TMP
+#include <stdlib.h> //TMP
 
 typedef struct {
     Session *session;
@@ -53,10 +55,12 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
                               trial->own_clauses, trial->cap);
     TrialSteps steps = {job, trial->function ? edit_copy : NULL, see_spills, see_result,
                         !has_pass(session->options.passes, PASS_LONG_BRANCH)};
+    clock_t t0=clock(); //TMP
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
     bool finished = session->trials && bridge_run_trial(session->trials, job->function, job->indexes, &steps);
     stop_steering(&steering);
+    if(getenv("SWT")) fprintf(stderr,"T%s %ld\n",trial->function?"ours":"stock",clock()-t0); //TMP
     return finished;
 }
 
@@ -178,11 +182,13 @@ Change optimize_function(Session *session, MachineFn *function, MachineIndexes *
                .record = record_for(session, function),
                .function = function, .indexes = indexes,
                .arena = &arena};
+    clock_t t0=clock(); //TMP
     const char *reason = reason_to_skip(&job);
     if (reason)
         skip_function(session, function, reason);
     Change change = reason ? CHANGE_NONE : run_job(&job, alone);
     arena_free(&arena);
+    if(getenv("SWT")) fprintf(stderr,"Tall %ld\n",clock()-t0); //TMP
     return change;
 }
 

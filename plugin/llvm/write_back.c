@@ -176,6 +176,11 @@ void keep_rewrite(Rewrite *rewrite) {
         foreach_def (def, original->instr)
             rewrite->disturbed[def->reg] = true;
     }
+    for (uint32_t reg = 0; reg < rewrite->changed->regs.count; reg++) {
+        unsigned hint = rewrite->changed->regs.items[reg].hint;
+        if (hint)
+            bridge_prefer(rewrite->target, llvm_reg(rewrite, reg), hint - 1);
+    }
     // A debugger had better show no value than another one.
     for (uint32_t reg = rewrite->lowered->physical_count; reg < rewrite->lowered->function->regs.count; reg++) {
         if (rewrite->disturbed[reg])

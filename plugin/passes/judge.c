@@ -6,23 +6,27 @@
 // than it says: cycles are divided by waves to this power.
 #define WAVE_BONUS 0.12
 #define WAVE_BONUS_FOR_OCCUPANCY 12.0
-// What a spilled register costs beyond its instructions: scratch memory, or a lane of a VGPR.
+// What spills cost beyond their instructions: scratch memory, or a VGPR for their lanes. The first
+// spill of a kind counts as several.
 #define VGPR_SPILL_PENALTY 0.002
 #define SGPR_SPILL_PENALTY 0.0005
+#define FIRST_SPILL 15
 // Modelled cycles against LLVM's that count as no harm: beside a gain in waves or spills, and alone.
 #define TOLERANCE 1.04
 #define NOISE 1.005
 // Where LLVM spills, a copy on trial may differ from the function itself by this share of spills.
 #define SPILL_DOUBT 0.02
-// With fewer vector instructions than this share of what went in, LLVM has paired some for dual
-// issue, and might pair more in its own order.
-#define UNPAIRED 0.98
+
+static double spill_penalty(const Figures *figures) {
+    int vgprs = figures->vgpr_spills, sgprs = figures->sgpr_spills;
+    return VGPR_SPILL_PENALTY * (vgprs ? vgprs + FIRST_SPILL : 0) +
+           SGPR_SPILL_PENALTY * (sgprs ? sgprs + 2 * FIRST_SPILL : 0);
+}
 
 double merit(Goal goal, const Figures *figures, const Figures *stock) {
     double cycles = sqrt(figures->cycles / stock->cycles * figures->rated_cycles / stock->rated_cycles);
     double bonus = goal == GOAL_OCCUPANCY ? WAVE_BONUS_FOR_OCCUPANCY : WAVE_BONUS;
-    double spills = VGPR_SPILL_PENALTY * (figures->vgpr_spills - stock->vgpr_spills) +
-                    SGPR_SPILL_PENALTY * (figures->sgpr_spills - stock->sgpr_spills);
+    double spills = spill_penalty(figures) - spill_penalty(stock);
     return cycles / pow((double)figures->waves / stock->waves, bonus) * exp(MAX(-4, MIN(spills, 4)));
 }
 
@@ -53,8 +57,8 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
                                                                   : NULL;
 }
 
-bool is_surely_harmless(const Figures *figures, CycleFloor own, CycleFloor stock, int stock_waves) {
+bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves) {
     Figures best_case = {.waves = stock_waves, .cycles = stock.cycles, .rated_cycles = stock.rated_cycles};
-    return figures->waves > stock_waves && figures->valu_cycles >= UNPAIRED * own.valu_cycles &&
+    return figures->waves > stock_waves &&
            !find_harm(GOAL_SPEED, figures, &best_case);
 }

@@ -15,7 +15,6 @@ double slowdown(const Figures *figures, const Figures *stock);
 const char *find_harm(Goal goal, const Figures *figures, const Figures *stock);
 
 // Whether `figures` do no harm, whatever LLVM makes of code with this floor and at most these waves.
-// `own` is the floor of the code that gave `figures`.
-bool is_surely_harmless(const Figures *figures, CycleFloor own, CycleFloor stock, int stock_waves);
+bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves);
 
 #endif

@@ -1,8 +1,9 @@
 #include "passes/ladder.h"
+#include "passes/packing.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SGPR_MARGIN = 4, LEAST_SLACK = 4 };
+enum { SGPR_MARGIN = 4, LEAST_SLACK = 4, MOST_RETRIES = 3 };
 
 Pressure safe_pressure(const Target *target, int waves, Pressure peak) {
     Pressure safe = budget_for_waves(target, waves, peak.regs[FILE_AGPR]);
@@ -80,11 +81,25 @@ void climb(Ladder *ladder, int first, int last, double most_cycles) {
     }
 }
 
-void add_roomier_rung(Ladder *ladder, const Rung *rung, int spills) {
+void add_roomier_rung(Ladder *ladder, const Rung *rung, int lacking) {
+    if (rung->retries == MOST_RETRIES)
+        return;
     Version version = rung->version;
     int peak = MIN(version.peak.regs[FILE_VGPR], version.goal.regs[FILE_VGPR]);
-    version.goal.regs[FILE_VGPR] = peak - MIN(spills, peak / 8) - 1;
+    version.goal.regs[FILE_VGPR] = peak - MIN(lacking, 1 + peak / 8);
     reduce_pressure(&ladder->workshop, &version);
     if (version.lean.peak.regs[FILE_VGPR] < rung->version.peak.regs[FILE_VGPR])
         add_rung(ladder, &version)->retries = rung->retries + 1;
+}
+
+void pack_rung(Ladder *ladder, Rung *rung) {
+    Version *version = &rung->version;
+    bool spills_scalars = version->estimate.sgpr_spills; // into a VGPR of their own
+    int lacking = pack_vgprs(ladder->workshop.context.scratch, version->function,
+                             version->budget.regs[FILE_VGPR] - spills_scalars);
+    if(getenv("SWD")) fprintf(stderr,"  pack %d lack %d\n",version->waves,lacking);
+    rung->packed = !lacking;
+    rung->unpackable = lacking;
+    if (lacking)
+        add_roomier_rung(ladder, rung, lacking + rung->retries);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Version version;
     CycleFloor floor;
     bool finished, tried;
+    bool packed, unpackable; // with hints for the allocator; or none were found
     int retries;
     double cycles; // modelled, as a trial found them; 0 until then, and if it fell short
 } Rung;
@@ -30,7 +31,9 @@ Version plan_version(const Ladder *ladder, int waves, Lean lean);
 // more than `most_cycles`. A first rung that cannot be met still lessens spills.
 void climb(Ladder *ladder, int first, int last, double most_cycles);
 
-// A trial of the rung spilled: adds one that leaves the allocator more room.
-void add_roomier_rung(Ladder *ladder, const Rung *rung, int spills);
+// The rung lacks VGPRs: adds one that leaves the allocator that much more room, if there is one.
+void add_roomier_rung(Ladder *ladder, const Rung *rung, int lacking);
+// Looks for hints for a finished rung, and for a roomier one if there are none.
+void pack_rung(Ladder *ladder, Rung *rung);
 
 #endif

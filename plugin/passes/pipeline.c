@@ -95,7 +95,7 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
 
     PipelineResult result = {.changed = history.changed, .own_clauses = choice.trial.own_clauses, .cap = choice.trial.cap};
     // Even unchanged code is allocated differently once written back, and a trial has seen that.
-    result.only_adds = !choice.on_trial && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+    result.only_adds = !choice.decided && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     if (!history.changed && result.only_adds)
         return result;
     result.function = result.only_adds ? function_copy(input->arena, output) : with_undef_marks(context, output);

@@ -6,6 +6,7 @@
 #include "analysis/lanes.h"
 #include "passes/judge.h"
 #include "passes/ladder.h"
+#include "passes/packing.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,10 +16,13 @@
 #define ESTIMATE_DOUBT 1.08
 // By how much a version must promise to beat the best so far to be worth a trial.
 #define WORTH_A_TRIAL 0.975
+// Without hints the allocator may still find a way, by splitting live ranges, but mostly spills.
+#define UNPACKED_RISK 1.03
+// Of estimated cycles, where a unit is busy nearly all the time.
+#define ESTIMATE_ERROR 1.005
 
 enum {
     LARGEST_TRIAL = 24000, // instructions; LLVM's later passes grow faster than linearly
-    MOST_RETRIES = 2,
 };
 
 typedef struct {
@@ -27,6 +31,8 @@ typedef struct {
     const Function *input;
     Ladder ladder;
     Wave stock_wave;
+    CycleFloor stock_floor;
+    bool packs; // hints are possible
     int most_stock_waves; // by its pressure
     bool stock_measured;
     unsigned trials_left;
@@ -98,31 +104,43 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
     return figures;
 }
 
-// NULL if no rung promises enough.
+// The merit to expect of a rung; infinite if it is not worth a trial.
+static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
+    Goal goal = search->context->options->goal;
+    Figures expected = expected_figures(search, rung);
+    if (rung->tried || (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
+        return INFINITY;
+    if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
+        return search->best.version ? INFINITY : rung->floor.rated_cycles / stock->cycles / 2;
+    double promise = merit(goal, &expected, stock) * search->optimism;
+    const Figures *best = &search->best.figures;
+    bool gains = expected.waves > best->waves || expected.vgpr_spills < best->vgpr_spills ||
+                 expected.sgpr_spills < best->sgpr_spills;
+    double bar = search->best_merit * (gains && !search->best.version ? 1 : WORTH_A_TRIAL);
+    return promise < bar ? promise * (rung->unpackable ? UNPACKED_RISK : 1) : INFINITY;
+}
+
+// Work on a rung can only lower its promise, so the best one is worked on until it stays the best.
 static Rung *most_promising(Search *search, double *promise) {
-    const Options *options = search->context->options;
+    Ladder *ladder = &search->ladder;
     Figures stock = estimated_stock(search);
     for (;;) {
         Rung *best = NULL;
-        *promise = search->best_merit * WORTH_A_TRIAL;
-        foreach_item (rung, search->ladder.rungs) {
-            Figures expected = expected_figures(search, *rung);
-            double own = merit(options->goal, &expected, &stock);
-            // How many spills are saved, only a trial tells.
-            if (!(*rung)->version.reached && search->ladder.on_trial)
-                own = (*rung)->floor.rated_cycles / stock.cycles / 2;
-            own *= (*rung)->version.reached ? search->optimism : 1;
-            bool affordable = options->goal == GOAL_OCCUPANCY || slowdown(&expected, &stock) < ESTIMATE_DOUBT;
-            if (!(*rung)->tried && affordable && own < *promise) {
-                best = *rung;
-                *promise = own;
-            }
+        *promise = INFINITY;
+        foreach_item (rung, ladder->rungs) {
+            double own = promise_of(search, *rung, &stock);
+            best = own < *promise ? *rung : best;
+            *promise = MIN(own, *promise);
         }
-        if (!best || best->finished)
+        if (best && !best->finished) {
+            finish_version(&ladder->workshop, &best->version, search->context->options->passes);
+            best->finished = true;
+            if(getenv("SWD")) {Figures e=expected_figures(search,best); fprintf(stderr,"  finish %d peak %d/%d cost %.3f\n",best->version.waves,best->version.peak.regs[1],best->version.peak.regs[0],slowdown(&e,&stock));}
+        } else if (best && search->packs && best->version.reached && !best->packed && !best->unpackable) {
+            pack_rung(ladder, best);
+        } else {
             return best;
-        finish_version(&search->ladder.workshop, &best->version, options->passes);
-        best->finished = true;
-        if(getenv("SWD")) {Figures e=expected_figures(search,best); fprintf(stderr,"  finish %d peak %d/%d cost %.3f\n",best->version.waves,best->version.peak.regs[1],best->version.peak.regs[0],slowdown(&e,&stock));}
+        }
     }
 }
 
@@ -152,7 +170,7 @@ static bool run_trial(Search *search, Choice *choice) {
     if (!search->ladder.on_trial)
         return true;
     search->trials_left -= search->trials_left > 0;
-    choice->on_trial = true;
+    choice->decided = true;
     measure_choice(search->pipeline, search->context, search->input, choice);
     if(getenv("SWD")) fprintf(stderr,"  trial %d: waves %d v %d a %d s %d spills %d/%d cyc %.0f rated %.0f\n",choice->version->waves,choice->figures.waves,choice->figures.regs[1],choice->figures.regs[2],choice->figures.regs[0],choice->figures.vgpr_spills,choice->figures.sgpr_spills,choice->figures.cycles,choice->figures.rated_cycles);
     return choice->measured;
@@ -176,17 +194,37 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
     return reached;
 }
 
+// With hints the registers are certain, and code that keeps its busiest unit busy cannot be far
+// behind any other order.
+static bool needs_no_trial(const Search *search, const Rung *rung) {
+    const Version *version = &rung->version;
+    Pressure safe = safe_pressure(search->context->target, version->waves, version->peak);
+    if (!rung->packed || search->best.version || version->peak.regs[FILE_AGPR] ||
+        version->peak.regs[FILE_SGPR] > safe.regs[FILE_SGPR])
+        return false;
+    double waiting = cycles_per_wave(&version->wave, version->waves) / rung->floor.rated_cycles * ESTIMATE_ERROR;
+    Figures figures = {.waves = version->waves,
+                       .cycles = rung->floor.cycles * waiting,
+                       .rated_cycles = rung->floor.rated_cycles * waiting};
+    return is_surely_harmless(&figures, search->stock_floor, search->most_stock_waves);
+}
+
 static void try_rung(Search *search, Rung *rung, double promise) {
-    const PassContext *context = search->context;
     Choice choice = choice_of(search, &rung->version, search->ladder.on_trial);
     rung->tried = true;
+    if (needs_no_trial(search, rung)) {
+        search->best = choice_of(search, &rung->version, false);
+        search->best.decided = true;
+        search->trials_left = 0;
+        return;
+    }
     if (!run_trial(search, &choice))
         return;
     const Figures *figures = &choice.figures;
     bool delivers = figures->waves >= rung->version.waves && !figures->vgpr_spills;
     rung->cycles = delivers ? figures->rated_cycles : 0;
     if (choice.measured && !search->stock_measured && !search->best.version && delivers &&
-        is_surely_harmless(figures, rung->floor, cycle_floor(search->input, context->cfg, context->target),
+        is_surely_harmless(figures, search->stock_floor,
                            search->most_stock_waves)) {
         search->best = choice;
         search->trials_left = 0; // it runs at the pace of its busiest unit
@@ -197,9 +235,8 @@ static void try_rung(Search *search, Rung *rung, double promise) {
         if (delivers && isfinite(reached))
             search->optimism *= reached / promise;
     }
-    if (choice.measured && figures->vgpr_spills && rung->version.reached &&
-        rung->retries < MOST_RETRIES && search->trials_left)
-        add_roomier_rung(&search->ladder, rung, figures->vgpr_spills);
+    if (choice.measured && figures->vgpr_spills && rung->version.reached && !rung->unpackable && search->trials_left)
+        add_roomier_rung(&search->ladder, rung, figures->vgpr_spills + 1);
 }
 
 static void try_rungs(Search *search) {
@@ -325,6 +362,8 @@ Choice choose_version(const Pipeline *pipeline, const PassContext *context, cons
                      .input = input,
                      .ladder = {workshop_new(context, input), .on_trial = can_try(pipeline, context, input)},
                      .stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target),
+.stock_floor = cycle_floor(input, context->cfg, context->target),
+.packs = pipeline->compile && can_pack(input),
                      .optimism = 1,
                      .best_merit = 1};
     search.best.figures = search.ladder.stock =

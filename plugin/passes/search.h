@@ -9,7 +9,7 @@ typedef struct {
     Version *version; // NULL: the function stays as LLVM had it
     Trial trial;      // how LLVM is to finish it
     Figures figures;
-    bool on_trial; // a trial has decided for it
+    bool decided; // by a trial or by its hints, which hold only for a function that is written back whole
     bool measured; // `figures` come from a trial
 } Choice;
 

@@ -20,7 +20,6 @@ typedef struct {
     int long_jumps;
     double cycles;       // modelled, with every ALU instruction at full rate
     double rated_cycles; // modelled, with slow instructions at their own rate
-    double valu_cycles;  // the part of `cycles` for which the vector ALU is busy
 } Figures;
 
 typedef struct {

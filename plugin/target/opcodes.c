@@ -118,6 +118,8 @@ Opcode classify_opcode(const char *name, uint64_t target_flags) {
     // These reach registers, or an address, that their operands do not show.
     opcode.pure = !opcode.flags && opcode.unit != UNIT_NONE &&
                   !matches(name, "*_MOVREL*|*_INDIRECT_*|V_SWAP*|S_GETPC*|S_GETREG*");
+    opcode.leads_pair = matches(name, "V_MOV_B32_*|V_CNDMASK_B32_*|V_FMA[ACM]*_F32*|V_MUL_*F32_*|V_ADD_F32_*"
+                                      "|V_SUB*_F32_*|V_M[AI][XN]_*F32_*|V_DOT2C_*");
     opcode.masks_by_vcc = matches(name, "V_CNDMASK_B*|V_ADDC_U32_*|V_SUBB_U32_*|V_SUBBREV_U32_*");
     if (opcode.masks_by_vcc && matches(name, "*_e64"))
         opcode.mask_operand = matches(name, "V_CNDMASK*") ? 5 : 4;

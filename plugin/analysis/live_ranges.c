@@ -1,0 +1,82 @@
+#include "analysis/live_ranges.h"
+
+typedef struct {
+    Arena *arena;
+    const Function *function;
+    RegFile file;
+    LiveRanges ranges;
+    uint32_t *first_word; // by register
+    uint32_t *current;    // by word: its earliest segment so far, or 0
+} Builder;
+
+// The walk goes backward, so a segment grows at its beginning.
+static void cover(Builder *builder, uint32_t reg, Lanes lanes, uint32_t begin, uint32_t end) {
+    LiveRanges *ranges = &builder->ranges;
+    foreach_word (bit, lanes) {
+        uint32_t *current = &builder->current[builder->first_word[reg] + bit / 2];
+        if (*current && ranges->segments.items[*current].begin <= end) {
+            ranges->segments.items[*current].begin = MIN(ranges->segments.items[*current].begin, begin);
+            continue;
+        }
+        *current = ranges->segments.count;
+        PUSH(builder->arena, ranges->segments, (Segment){begin, end, ranges->latest[reg], (int)bit / 2});
+        ranges->latest[reg] = *current;
+    }
+}
+
+// A read covers its word from the top of the block, until the definition turns up and cuts that.
+static void define(Builder *builder, const Operand *def, Lanes live, uint32_t time) {
+    cover(builder, def->reg, def->effective, time, time + 1);
+    foreach_word (bit, def->effective) {
+        if (!((live & ~def->effective) >> bit & 3)) // or the word's other half goes on
+            builder->ranges.segments.items[builder->current[builder->first_word[def->reg] + bit / 2]].begin = time;
+    }
+}
+
+static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t end) {
+    const Function *function = builder->function;
+    const Block *block = &function->blocks.items[id];
+    uint32_t top = end - 2 * block->instrs.count - 1, time = end;
+    live_walk_enter(walk, id);
+    foreach_item (live, walk->liveness.out[id]) {
+        if (function->regs.items[live->reg].file == builder->file)
+            cover(builder, live->reg, live->lanes, top, end);
+    }
+    foreach_instr_reverse (instr, block) {
+        time -= 2;
+        foreach_def (def, instr) {
+            if (reg_of(function, def)->file != builder->file)
+                continue;
+            define(builder, def, walk->lanes[def->reg], time + 1);
+            if (def->flags & OPERAND_EARLY_CLOBBER)
+                cover(builder, def->reg, def->effective, time, time + 1);
+        }
+        foreach_use (use, instr) {
+            if (reg_of(function, use)->file == builder->file)
+                cover(builder, use->reg, use->effective, top, time + 1);
+        }
+        live_walk_step(walk, instr);
+    }
+}
+
+LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file) {
+    uint32_t regs = function->regs.count, words = 0;
+    Builder builder = {.arena = arena,
+                       .function = function,
+                       .file = file,
+                       .ranges = {.latest = NEW(arena, uint32_t, regs),
+                                  .end = 2 * function_instr_count(function) + function->blocks.count},
+                       .first_word = NEW(arena, uint32_t, regs)};
+    for (uint32_t reg = 0; reg < regs; reg++) {
+        builder.first_word[reg] = words;
+        words += (uint32_t)reg_width(&function->regs.items[reg]);
+    }
+    builder.current = NEW(arena, uint32_t, words);
+    PUSH(arena, builder.ranges.segments, (Segment){0});
+    LiveWalk walk = live_walk_new(arena, function, analyse_liveness(arena, function));
+    for (uint32_t block = function->blocks.count, end = builder.ranges.end; block--;) {
+        walk_block(&builder, &walk, block, end);
+        end -= 2 * function->blocks.items[block].instrs.count + 1;
+    }
+    return builder.ranges;
+}
