@@ -3,6 +3,7 @@
 #include "analysis/cost.h"
 #include "analysis/lanes.h"
 #include "analysis/layout.h"
+#include "ir/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,10 +24,7 @@ static void describe_block(FILE *out, const Layout *layout, Liveness liveness, u
             peak.regs[FILE_AGPR]);
     foreach_item (live, liveness.in[block]) {
         const Reg *reg = &layout->function->regs.items[live->reg];
-        if (reg->flags & REG_PHYSICAL)
-            fprintf(out, " $%s", reg->name);
-        else
-            fprintf(out, " %%%u", live->reg);
+        fprintf(out, " %s", print_reg(layout->function->arena, layout->function, live->reg));
         if (live->lanes != reg->lanes)
             fprintf(out, ":%#" PRIx64, live->lanes);
     }

@@ -174,6 +174,7 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
                          .arena = request->arena,
                          .scratch = &scratch,
                          .amdgpu = info.amdgpu,
+.pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv,
                          .physicals = NEW(&scratch, Physical *, info.physical_regs),
                          .virtuals = NEW(&scratch, Reg, info.virtual_regs),
                          .exec_copies = NEW(&scratch, uint32_t, info.virtual_regs)};

@@ -199,6 +199,8 @@ static void add_thread_flags(Draft *draft) {
     bool ignores_exec = draft->vector_use && !(draft->instr.flags & INSTR_PER_THREAD) && !info->meta;
     if (info->convergent || info->inline_asm || ignores_exec)
         draft->instr.flags |= INSTR_CROSS_THREAD;
+    if (draft->opcode.takes_derivatives && draft->lowering->pixel_shader)
+        draft->instr.flags |= INSTR_WHOLE_WAVE;
     if (draft->writes_exec)
         draft->instr.flags |= INSTR_WALL | draft->opcode.exec_flags;
 }

@@ -22,7 +22,7 @@ typedef struct {
     MachineFn *source;
     const LowerRequest *request;
     Arena *arena, *scratch;
-    bool amdgpu;
+    bool amdgpu, pixel_shader;
     Lowered result;
     uint32_t *block_numbers;
     Physical **physicals; // by LLVM's number

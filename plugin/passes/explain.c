@@ -36,7 +36,7 @@ static void explain_floor(const PassContext *context, const Facts *facts) {
     case FLOOR_GROUP:
         remark_more(remarks, "a group of up to {GroupSize:d} work-items{Default:s} must fit, which "
                              "takes {MinWaves:d} waves on each SIMD",
-                    size, size == DEFAULT_GROUP_SIZE ? " (HIP's default)" : "",
+                    size, size == DEFAULT_GROUP_SIZE && facts->min_group_size <= 1 ? " (HIP's default)" : "",
                     context->target->min_waves);
         break;
     case FLOOR_WAVES:
@@ -181,11 +181,12 @@ static const SourceLoc *line_near(const Layout *layout, uint32_t at) {
     return NULL;
 }
 
-static void explain_peak(const Peak *peak) {
+static void explain_peak(const Peak *peak, bool changed) {
     Remarks *remarks = peak->context->remarks;
     const Layout *layout = peak->layout;
     const Loop *loop = loop_of(layout->cfg, block_at(layout, peak->at));
-    remark(remarks, REMARK_ANALYSIS, PASS, "Peak", peak->loc, "peak: {Live:d} {File:s}s are live",
+    remark(remarks, REMARK_ANALYSIS, PASS, "Peak", peak->loc, changed ? "peak after Spillway's passes" : "peak");
+    remark_more(remarks, ": {Live:d} {File:s}s are live",
            layout->positions[peak->at].pressure.regs[peak->file], file_name(peak->file));
     if (peak->loc)
         remark_more(remarks, " at line {Line:d}", (int)peak->loc->line);
@@ -290,7 +291,7 @@ static RegFile short_file(const Target *target, const Figures *figures) {
     return scalars_limit && !figures->vgpr_spills ? FILE_SGPR : FILE_VGPR;
 }
 
-void explain_pressure(const PassContext *context, const Function *function, const Figures *figures) {
+void explain_pressure(const PassContext *context, const Function *function, const Figures *figures, bool changed) {
     if (is_host(context->target))
         return;
     explain_budget(context, &function->facts);
@@ -302,7 +303,7 @@ void explain_pressure(const PassContext *context, const Function *function, cons
     peak.at = peak_position(peak.layout, peak.file);
     peak.loc = line_near(peak.layout, peak.at);
     gather_values(&peak);
-    explain_peak(&peak);
+    explain_peak(&peak, changed);
     bool spills = figures->vgpr_spills || figures->sgpr_spills;
     if (spills || figures->waves < context->target->max_waves) {
         for (uint32_t i = 0; i < MIN(peak.groups.count, MOST_GROUPS); i++)

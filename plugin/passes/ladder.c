@@ -3,12 +3,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SGPR_MARGIN = 4, LEAST_SLACK = 4, MOST_RETRIES = 3 };
+enum { SGPR_MARGIN = 4, LEAST_SLACK = 4, MOST_RETRIES = 3, CALLER_SAVED_VGPRS = 40, CALLER_SAVED_SGPRS = 30 };
 
-Pressure safe_pressure(const Target *target, int waves, Pressure peak) {
+Pressure safe_pressure(const Ladder *ladder, int waves, Pressure peak) {
+    const Target *target = ladder->workshop.context.target;
+    const Facts *facts = &ladder->workshop.input->facts;
     Pressure safe = budget_for_waves(target, waves, peak.regs[FILE_AGPR]);
     safe.regs[FILE_SGPR] -= safe.regs[FILE_SGPR] / 8 + LEAST_SLACK;
     safe.regs[FILE_VGPR] -= safe.regs[FILE_VGPR] / 5 + LEAST_SLACK;
+    // Past the first few, every other group of registers belongs to the caller, and is passed over.
+    if (!facts->kernel || facts->call_clobbers) {
+        int vgprs = safe.regs[FILE_VGPR];
+        safe.regs[FILE_VGPR] = MIN(vgprs, (vgprs + CALLER_SAVED_VGPRS) / 2);
+    }
+    if (!facts->kernel)
+        safe.regs[FILE_SGPR] = CALLER_SAVED_SGPRS - LEAST_SLACK;
     return safe;
 }
 
@@ -21,7 +30,7 @@ static int vgpr_margin(const Ladder *ladder, Pressure budget) {
 
 Version plan_version(const Ladder *ladder, int waves, Lean lean) {
     const Workshop *workshop = &ladder->workshop;
-    Version version = {.waves = waves, .lean = lean, .refusals = {.arena = lean.remarks.arena}};
+    Version version = {.waves = waves, .lean = lean, .refusals = {.arena = workshop->input->arena}};
     version.goal = version.budget =
         budget_for_waves(workshop->context.target, waves, lean.peak.regs[FILE_AGPR]);
     version.goal.regs[FILE_VGPR] -= vgpr_margin(ladder, version.budget);

@@ -22,7 +22,7 @@ typedef struct {
 } Ladder;
 
 // The most that may be live at `waves` if even a careless allocation is to fit.
-Pressure safe_pressure(const Target *target, int waves, Pressure peak);
+Pressure safe_pressure(const Ladder *ladder, int waves, Pressure peak);
 
 // A version that has not started: its budget and goal are set.
 Version plan_version(const Ladder *ladder, int waves, Lean lean);

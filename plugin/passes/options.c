@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { TYPE_PASSES, TYPE_GOAL, TYPE_TEXT, TYPE_COUNT, TYPE_FACTOR, TYPE_FLAG } OptionType;
+typedef enum { TYPE_PASSES, TYPE_GOAL, TYPE_FAULT, TYPE_TEXT, TYPE_COUNT, TYPE_FACTOR, TYPE_FLAG } OptionType;
 
 typedef struct {
     OptionInfo info;
@@ -55,7 +55,7 @@ static const Row table[] = {
      offsetof(Options, host)},
     {{"spillway-plant-fault", "swap|lane|exec|undef",
       "For testing: damage the passes' result, so that the checker must object"},
-     TYPE_TEXT,
+     TYPE_FAULT,
      offsetof(Options, plant_fault)},
 };
 
@@ -102,6 +102,14 @@ static bool parse_passes(Arena *arena, const char *value, PassSet *set) {
     return true;
 }
 
+static Fault parse_fault(const char *value) {
+    static const char *const names[] = {"", "swap", "lane", "exec", "undef"};
+    Fault fault = FAULT_UNDEF;
+    while (fault && strcmp(value, names[fault]) != 0)
+        fault--;
+    return fault;
+}
+
 static bool parse_count(const char *value, unsigned *count) {
     char *end;
     errno = 0;
@@ -128,6 +136,9 @@ static const char *store(Arena *arena, OptionType type, const char *value, void 
     case TYPE_GOAL:
         *(Goal *)field = strcmp(value, "speed") ? GOAL_OCCUPANCY : GOAL_SPEED;
         return list_has("speed,occupancy", value) ? NULL : "speed or occupancy";
+    case TYPE_FAULT:
+        *(Fault *)field = parse_fault(value);
+        return *(Fault *)field ? NULL : "swap, lane, exec or undef";
     case TYPE_TEXT:
         *(const char **)field = arena_string(arena, value, strlen(value));
         return *value ? NULL : "a name";

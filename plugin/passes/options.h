@@ -11,6 +11,8 @@ typedef unsigned PassSet; // bit n stands for Pass n
 
 typedef enum { GOAL_SPEED, GOAL_OCCUPANCY } Goal;
 
+typedef enum { FAULT_NONE, FAULT_SWAP, FAULT_LANE, FAULT_EXEC, FAULT_UNDEF } Fault;
+
 typedef struct {
     PassSet passes, print_before, print_after;
     Goal goal;
@@ -20,7 +22,7 @@ typedef struct {
     unsigned trials;
     double long_branch_factor;
     bool host;
-    const char *plant_fault; // NULL if not given
+    Fault plant_fault;
 } Options;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "passes/explain.h"
+#include "passes/fault.h"
 #include "passes/long_branch.h"
 #include "passes/search.h"
 
@@ -73,7 +74,7 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
     Choice choice = choose_version(pipeline, context, input);
     History history = history_of(input, choice.version);
     if (choice.version && context->remarks) {
-        remarks_append(context->remarks, &choice.version->lean.remarks);
+        remark_on_moves(context->remarks, choice.version->lean.sink.moves);
         if (has_pass(history.changed, PASS_SCHEDULE))
             remark_on_schedule(context, input, choice.version->scheduled);
         remarks_append(context->remarks, &choice.version->remarks);
@@ -86,7 +87,7 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
     const Function *output = history.stages[PASS_COUNT];
     if (pipeline->explains) {
         measure_choice(pipeline, context, input, &choice);
-        explain_pressure(context, output, &choice.figures);
+        explain_pressure(context, output, &choice.figures, history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     }
     if (pipeline->with_profile) {
         record_profile(context, input, "before");
@@ -95,10 +96,13 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
 
     PipelineResult result = {.changed = history.changed, .own_clauses = choice.trial.own_clauses, .cap = choice.trial.cap};
     // Even unchanged code is allocated differently once written back, and a trial has seen that.
-    result.only_adds = !choice.decided && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+    Fault fault = context->options->plant_fault;
+    result.only_adds = !choice.decided && !fault && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     if (!history.changed && result.only_adds)
         return result;
     result.function = result.only_adds ? function_copy(input->arena, output) : with_undef_marks(context, output);
+    if (fault)
+        plant_fault(result.function, fault);
     const char *error = validate_function(input->arena, result.function);
     return error ? (PipelineResult){.error = blame(context, &history, error)} : result;
 }

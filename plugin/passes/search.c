@@ -32,6 +32,7 @@ typedef struct {
     Ladder ladder;
     Wave stock_wave;
     CycleFloor stock_floor;
+    bool needs_hints; // a version without them has been tried, and spilled
     bool packs; // hints are possible
     int most_stock_waves; // by its pressure
     bool stock_measured;
@@ -108,7 +109,7 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
 static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
     Goal goal = search->context->options->goal;
     Figures expected = expected_figures(search, rung);
-    if (rung->tried || (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
+    if (rung->tried || (rung->unpackable && search->needs_hints) || (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
         return INFINITY;
     if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
         return search->best.version ? INFINITY : rung->floor.rated_cycles / stock->cycles / 2;
@@ -194,19 +195,22 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
     return reached;
 }
 
-// With hints the registers are certain, and code that keeps its busiest unit busy cannot be far
-// behind any other order.
-static bool needs_no_trial(const Search *search, const Rung *rung) {
+// Code that keeps its busiest unit busy cannot be far behind any other order.
+static bool seems_harmless(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
-    Pressure safe = safe_pressure(search->context->target, version->waves, version->peak);
-    if (!rung->packed || search->best.version || version->peak.regs[FILE_AGPR] ||
-        version->peak.regs[FILE_SGPR] > safe.regs[FILE_SGPR])
-        return false;
     double waiting = cycles_per_wave(&version->wave, version->waves) / rung->floor.rated_cycles * ESTIMATE_ERROR;
     Figures figures = {.waves = version->waves,
                        .cycles = rung->floor.cycles * waiting,
                        .rated_cycles = rung->floor.rated_cycles * waiting};
     return is_surely_harmless(&figures, search->stock_floor, search->most_stock_waves);
+}
+
+// With hints, the registers are certain too.
+static bool needs_no_trial(const Search *search, const Rung *rung) {
+    const Version *version = &rung->version;
+    Pressure safe = safe_pressure(&search->ladder, version->waves, version->peak);
+    return rung->packed && !search->best.version && !version->peak.regs[FILE_AGPR] &&
+           version->peak.regs[FILE_SGPR] <= safe.regs[FILE_SGPR] && seems_harmless(search, rung);
 }
 
 static void try_rung(Search *search, Rung *rung, double promise) {
@@ -222,6 +226,7 @@ static void try_rung(Search *search, Rung *rung, double promise) {
         return;
     const Figures *figures = &choice.figures;
     bool delivers = figures->waves >= rung->version.waves && !figures->vgpr_spills;
+    search->needs_hints |= rung->unpackable && !delivers;
     rung->cycles = delivers ? figures->rated_cycles : 0;
     if (choice.measured && !search->stock_measured && !search->best.version && delivers &&
         is_surely_harmless(figures, search->stock_floor,
@@ -239,10 +244,32 @@ static void try_rung(Search *search, Rung *rung, double promise) {
         add_roomier_rung(&search->ladder, rung, figures->vgpr_spills + 1);
 }
 
-static void try_rungs(Search *search) {
+// Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
+static void measure_stock_and_replan(Search *search) {
+    Ladder *ladder = &search->ladder;
+    measure_stock(search);
+    const Figures *stock = &ladder->stock;
+    int last = search->most_stock_waves - 1;
+    if (stock->vgpr_spills || stock->sgpr_spills)
+        last = MAX(last, stock->waves);
+    Remarks refusals = ladder->refusals;
+    if (search->stock_measured)
+        climb(ladder, stock->waves, last, INFINITY);
+    ladder->refusals = refusals;
+}
+
+static void try_rungs(Search *search, bool settled) {
     double promise;
-    for (Rung *rung; search->trials_left && (rung = most_promising(search, &promise));)
-        try_rung(search, rung, promise);
+    while (search->trials_left) {
+        Rung *rung = most_promising(search, &promise);
+        bool needs_stock = rung ? !seems_harmless(search, rung) : !settled && !search->best.version;
+        if (needs_stock && search->ladder.on_trial && !search->stock_measured)
+            measure_stock_and_replan(search);
+        else if (rung)
+            try_rung(search, rung, promise);
+        else
+            return;
+    }
 }
 
 // Nothing else pays, so the code keeps LLVM's order and only gets our clauses.
@@ -254,7 +281,7 @@ static void try_clauses_alone(Search *search, bool settled) {
     Version *version = NEW(search->input->arena, Version, 1);
     *version = plan_version(ladder, ladder->stock.waves, first_lean(&ladder->workshop));
     if (settled)
-        version->goal = safe_pressure(context->target, version->waves, version->lean.peak);
+        version->goal = safe_pressure(ladder, version->waves, version->lean.peak);
     finish_version(&ladder->workshop, version, 1U << PASS_CLAUSE);
     Choice choice = choice_of(search, version, false);
     if (settled || !ladder->on_trial) {
@@ -272,28 +299,14 @@ static void find_best(Search *search) {
     Pressure peak = ladder->workshop.input_peak;
     int waves = search->most_stock_waves;
     // A settled function gets its waves and no spill from any allocation.
-    bool settled = fits(peak, safe_pressure(target, waves, peak));
+    bool settled = fits(peak, safe_pressure(ladder, waves, peak));
     if (ladder->stock.vgpr_spills || ladder->stock.sgpr_spills)
         measure_stock(search);
     // Versions that cannot pay are still made if a remark may offer them.
     bool any_price = search->context->options->goal == GOAL_OCCUPANCY || search->context->remarks;
     double most_cycles = any_price ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
-    int first = ladder->stock.waves;
-    climb(ladder, first, target->max_waves, most_cycles);
-    try_rungs(search);
-    if (!search->best.version && !settled && !search->stock_measured) {
-        measure_stock(search);
-        try_rungs(search);
-    }
-    // The allocator has overshot the peak. Holding it to a budget may be all that it takes.
-    const Figures *stock = &ladder->stock;
-    if (!search->best.version && search->stock_measured && search->trials_left &&
-        (stock->waves < first || ((stock->vgpr_spills || stock->sgpr_spills) && fits(peak, target->allocatable)))) {
-        Remarks refusals = ladder->refusals;
-        climb(ladder, stock->waves, first, most_cycles);
-        ladder->refusals = refusals;
-        try_rungs(search);
-    }
+    climb(ladder, ladder->stock.waves, target->max_waves, most_cycles);
+    try_rungs(search, settled);
     if (!search->best.version)
         try_clauses_alone(search, settled);
 }

@@ -5,14 +5,31 @@
 
 #include "passes/pass.h"
 
+// Values that moved alike, for a remark.
+typedef struct {
+    const SourceLoc *loc;
+    const char *opcode;
+    bool hoisted;
+    RegFile file;
+    int stage, depth;
+    int values, places, chain, freed;
+    double cost;
+} SinkMove;
+
+typedef LIST(SinkMove) SinkMoves;
+
+// What carries over when sink goes on with its own result, for a tighter budget.
 typedef struct {
     unsigned copies_left; // of -spillway-sink-copy-limit
-    Remarks *refusals;    // receives what stood in the way, if the budget is not met
-    Pressure peak; // of the result, or of the input if there is none
+    SinkMoves moves;      // only if remarks are asked for; never changed in place
 } SinkState;
 
 // Works until the function fits the budget or nothing helps. Returns the result, which shares
-// nothing with the input, or NULL if there is none.
-Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state);
+// nothing with the input, or NULL if there is none. `peak` is set either way. The context's remarks
+// receive what stood in the way, if the budget is not met.
+Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state,
+               Pressure *peak);
+
+void remark_on_moves(Remarks *remarks, SinkMoves moves);
 
 #endif

@@ -16,11 +16,8 @@ void workshop_free(Workshop *workshop) {
 }
 
 Lean first_lean(const Workshop *workshop) {
-    Arena *arena = workshop->input->arena;
-    return (Lean){.sunk = workshop->input, .function = workshop->input,
-                  .peak = workshop->input_peak,
-                  .copies_left = workshop->context.options->sink_copy_limit,
-                  .remarks = {.arena = arena}};
+    return (Lean){workshop->input, workshop->input, workshop->input_peak,
+                  {.copies_left = workshop->context.options->sink_copy_limit}};
 }
 
 static bool is_enabled(const Workshop *workshop, Pass pass) {
@@ -48,20 +45,14 @@ static bool squeeze(Workshop *workshop, Lean *lean, Pressure goal) {
     return shortfall(lean->peak, goal) < before;
 }
 
-static bool sink_lean(Workshop *workshop, Version *version) {
-    Arena *arena = workshop->input->arena;
+static bool sink_lean(const Workshop *workshop, Version *version) {
     Lean *lean = &version->lean;
     PassContext context = workshop->context;
-    Remarks remarks = {.arena = arena};
-    remarks_append(&remarks, &lean->remarks);
-    context.remarks = context.remarks ? &remarks : NULL;
-    version->refusals = (Remarks){.arena = arena};
-    SinkState state = {lean->copies_left, context.remarks ? &version->refusals : NULL, {{0}}};
-    Function *sunk = sink(&context, lean->function, version->goal, &state);
+    version->refusals = (Remarks){.arena = workshop->input->arena};
+    context.remarks = context.remarks ? &version->refusals : NULL;
+    Function *sunk = sink(&context, lean->function, version->goal, &lean->sink, &lean->peak);
     if (sunk)
-        *lean = (Lean){sunk, sunk, state.peak, state.copies_left, remarks};
-    else
-        lean->peak = pressure_max(lean->peak, state.peak);
+        lean->sunk = lean->function = sunk;
     return sunk;
 }
 

@@ -13,8 +13,7 @@ typedef struct {
     const Function *sunk;  // as sink left it; the input if sink did nothing
     const Function *function; // the same instructions, in the order that has `peak`
     Pressure peak;
-    unsigned copies_left;
-    Remarks remarks; // of sink
+    SinkState sink;
 } Lean;
 
 typedef struct {

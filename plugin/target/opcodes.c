@@ -70,7 +70,7 @@ static uint32_t flags_of(const char *name, uint64_t flags, Unit unit) {
         matches(name, "V_READLANE*|V_READFIRSTLANE*|V_WRITELANE*|V_PERMLANE*|V_SET_INACTIVE*|*_DPP_*"
                       "|DS_*PERMUTE*|DS_SWIZZLE*|*_LOAD_TR*|DS_READ_*_TR_*"))
         result |= INSTR_CROSS_THREAD;
-    if (flags & (FLAG(WQM) | FLAG(LDSDIR) | FLAG(VINTERP) | FLAG(VINTRP)) ||
+    if (flags & (FLAG(LDSDIR) | FLAG(VINTERP) | FLAG(VINTRP)) ||
         matches(name, "WQM|SOFT_WQM|*STRICT_W*|V_SET_INACTIVE*|SI_INIT_*|SI_WHOLE_WAVE_*|SI_KILL_*"
                       "|SI_DEMOTE_*|SI_PS_LIVE|SI_LIVE_MASK"))
         result |= INSTR_WHOLE_WAVE | INSTR_CROSS_THREAD;
@@ -118,6 +118,7 @@ Opcode classify_opcode(const char *name, uint64_t target_flags) {
     // These reach registers, or an address, that their operands do not show.
     opcode.pure = !opcode.flags && opcode.unit != UNIT_NONE &&
                   !matches(name, "*_MOVREL*|*_INDIRECT_*|V_SWAP*|S_GETPC*|S_GETREG*");
+    opcode.takes_derivatives = target_flags & FLAG(WQM);
     opcode.leads_pair = matches(name, "V_MOV_B32_*|V_CNDMASK_B32_*|V_FMA[ACM]*_F32*|V_MUL_*F32_*|V_ADD_F32_*"
                                       "|V_SUB*_F32_*|V_M[AI][XN]_*F32_*|V_DOT2C_*");
     opcode.masks_by_vcc = matches(name, "V_CNDMASK_B*|V_ADDC_U32_*|V_SUBB_U32_*|V_SUBBREV_U32_*");

@@ -165,10 +165,8 @@ static void try_hoist(Hoister *hoister, uint32_t at) {
     range_add(&round->excess[FILE_VGPR], site, at, -freed);
     double cost = instr_cost(round->context->target, instr) *
                   MAX(frequency_at(round, site) - frequency_at(round, at), 0.0);
-    remark(round->remarks, REMARK_PASSED, SINK_PASS, "Hoisted", instr->loc,
-           "brought {Instruction:s} up to its operands: stage {Stage:d}, frees {Freed:d} "
-           "{File:s}(s), costs {Cost:f} issue slots",
-           instr->name, 2, freed, file_name(FILE_VGPR), cost);
+    record_move(round, (SinkMove){.loc = instr->loc, .opcode = instr->name, .hoisted = true,
+                                  .file = FILE_VGPR, .stage = STAGE_CHEAP, .freed = freed, .cost = cost});
 }
 
 void hoist_consumers(Round *round) {

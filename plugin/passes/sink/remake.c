@@ -11,8 +11,6 @@
 // Prices within this factor of each other count as alike, and the earlier stage then goes first.
 #define PRICE_CLASS 4.0
 
-typedef enum { STAGE_COPIES = 1, STAGE_CHEAP, STAGE_ALL } Stage;
-
 typedef struct {
     const Access *def;
     uint32_t depth;
@@ -166,14 +164,17 @@ static void accept_plan(Chooser *chooser, Stage stage) {
         PUSH(round->arena, chooser->accepted, *recipe);
     }
     const Recipe *first = &plan->recipes.items[0];
-    remark(round->remarks, REMARK_PASSED, SINK_PASS, "Sunk",
- source_of_value(round->layout, plan->def),
-           "made {Instruction:s} again at {Places:d} place(s), loop depth {Depth:d}, with a chain "
-           "of {Chain:d}: stage {Stage:d}, frees {Freed:d} {File:s}(s), costs {Cost:f} issue slots",
-           instr->name, (int)plan->recipes.count,
-           (int)loop_of(round->layout->cfg, block_at(round->layout, first->site))->depth,
-           (int)first->step_count, (int)stage, plan->words, file_name(plan->file),
-           MAX(plan->cost, 0.0));
+    const Layout *layout = round->layout;
+    if (round->moves)
+        record_move(round, (SinkMove){.loc = source_of_value(layout, plan->def),
+                                      .opcode = instr->name,
+                                      .file = plan->file,
+                                      .stage = (int)stage,
+                                      .depth = (int)loop_of(layout->cfg, block_at(layout, first->site))->depth,
+                                      .places = (int)plan->recipes.count,
+                                      .chain = (int)first->step_count,
+                                      .freed = plan->words,
+                                      .cost = plan->cost});
 }
 
 static int compare_recipes(const void *left, const void *right) {
@@ -300,7 +301,7 @@ static void remark_on_peak(Chooser *chooser, const SinkState *state, RegFile fil
     }
     for (Refusal refusal = REFUSED_NOTHING + 1; refusal < REFUSAL_COUNT; refusal++) {
         if (totals[refusal].words)
-            remark(state->refusals, REMARK_MISSED, SINK_PASS, refusal_names[refusal][0],
+            remark(round->context->remarks, REMARK_MISSED, SINK_PASS, refusal_names[refusal][0],
                    source_of_value(layout, totals[refusal].example),
                    "left {Registers:d} {File:s}(s) live across the peak, such as the result of "
                    "{Instruction:s}: {Reason:s}",

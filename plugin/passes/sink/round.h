@@ -9,6 +9,8 @@
 
 #define SINK_PASS "spillway-sink"
 
+typedef enum { STAGE_COPIES = 1, STAGE_CHEAP, STAGE_ALL } Stage;
+
 typedef enum {
     REFUSED_NOTHING,
     REFUSED_MEMORY,
@@ -58,7 +60,7 @@ typedef struct {
     RegState *regs;
     LIST(Insertion) insertions;
     bool *removed; // by position
-    Remarks *remarks;
+    SinkMoves *moves; // NULL if nobody asked
 } Round;
 
 Round round_begin(const PassContext *context, Function *function, Pressure budget);
@@ -67,6 +69,8 @@ int64_t round_excess(const Round *round);
 void round_insert(Round *round, uint32_t site, Instr *instr);
 // Carries out the edits, and deletes what they leave unread.
 void round_commit(Round *round);
+
+void record_move(Round *round, SinkMove move);
 
 Lanes round_merged_lanes(Round *round, uint32_t reg);
 // Whether a use sees nothing of the result made at `def_at` but what the active threads got.

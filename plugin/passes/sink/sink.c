@@ -29,13 +29,15 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     Function *function = sinker->function;
     const PassContext *context = sinker->context;
     SinkState state = *sinker->state;
-    uint32_t remark_count = context->remarks ? context->remarks->list.count : 0;
     int64_t before = round_excess(round);
-    round->remarks = context->remarks;
+    SinkMoves *moves = &state.moves;
+    moves->items = DUPLICATE(function->arena, SinkMove, moves->items, moves->count);
+    moves->capacity = moves->count;
+    round->moves = context->remarks ? moves : NULL;
     if (hoisting)
         hoist_consumers(round);
     else
-        remake_values(round, sinker->state);
+        remake_values(round, &state);
     if (!round->insertions.count)
         return 0; // nothing has touched the round
 
@@ -55,10 +57,9 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
             foreach_instr (instr, &blocks[block_id(function, block)])
                 PUSH(function->arena, block->instrs, instr);
         }
-        *sinker->state = state;
-        if (context->remarks)
-            context->remarks->list.count = remark_count;
         restart_round(sinker);
+    } else {
+        *sinker->state = state;
     }
     arena_free(&saved);
     return MAX(gain, 0);
@@ -76,26 +77,31 @@ static const char *reason_to_stand_down(const PassContext *context, const Functi
     return NULL;
 }
 
-Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state) {
+Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state, Pressure *peak) {
     Function *function = function_share(input->arena, input);
     const char *reason = reason_to_stand_down(context, function);
     if (reason) {
-        remark(state->refusals, REMARK_MISSED, SINK_PASS, "LeftAlone", NULL,
+        remark(context->remarks, REMARK_MISSED, SINK_PASS, "LeftAlone", NULL,
                "moved nothing: {Reason:s}", reason);
+        *peak = peak_pressure(context->scratch, input);
         return NULL;
     }
     Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}};
     restart_round(&sinker);
-    bool changed = round_excess(&sinker.round) && try_round(&sinker, true) > 0;
+    // Each kind of move can open the way for the other.
+    bool changed = false, hoists = true;
     for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker.round); count++) {
-        int64_t gain = try_round(&sinker, false);
+        int64_t gain = hoists ? try_round(&sinker, true) : 0;
+        hoists = gain > 0;
+        if (round_excess(&sinker.round))
+            gain += try_round(&sinker, false);
         changed |= gain > 0;
         if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
             break;
     }
     foreach_file (file)
-        state->peak.regs[file] = budget.regs[file] + range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
-    if (state->refusals)
+        peak->regs[file] = budget.regs[file] + range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
+    if (context->remarks)
         remark_on_refusals(&sinker.round, state);
     arena_release(context->scratch, sinker.mark);
     if (!changed)
