@@ -15,7 +15,7 @@ typedef struct {
     uint32_t region; // the rest is stale unless this is the current one
     uint32_t value;  // the one that later nodes expect here, or NO_ID
     uint32_t readers;
-    uint32_t next_write; // a node, or NO_ID
+    uint32_t next_write;  // a node, or NO_ID
     uint32_t dead_writes; // between here and next_write
 } Location;
 
@@ -29,7 +29,7 @@ struct GraphBuilder {
     PairList links; // node, next link
     PairList edges, defs, uses;
     LIST(Value) values;
-    IdList last_reader; // by value
+    IdList last_reader;  // by value
     uint32_t *last_edge; // by node: 1 + the node from which it last got an edge
 };
 
@@ -46,7 +46,8 @@ GraphBuilder *graph_builder_new(Arena *arena, const Function *function) {
             foreach_operand (operand, instr) {
                 const Reg *reg = reg_of(function, operand);
                 bool moves = is_def(operand) && !(instr->flags & INSTR_WALL);
-                if (builder->first_word[operand->reg] == NO_ID && (moves || reg->file != FILE_NONE)) {
+                if (builder->first_word[operand->reg] == NO_ID &&
+                    (moves || reg->file != FILE_NONE)) {
                     builder->first_word[operand->reg] = words;
                     words += (uint32_t)reg_width(reg);
                 }

@@ -30,9 +30,9 @@ typedef struct {
     uint32_t count, value_count;
     Instr **instrs;
     Value *values;
-    Adjacency before, after; // the nodes that must stay ahead of a node, and behind it
-    Adjacency defs, uses;    // a node's values; one that it reads twice is listed once
-    Adjacency readers;       // a value's nodes
+    Adjacency before, after;    // the nodes that must stay ahead of a node, and behind it
+    Adjacency defs, uses;       // a node's values; one that it reads twice is listed once
+    Adjacency readers;          // a value's nodes
     Pressure live_in, live_out; // with what only passes through
 } Graph;
 

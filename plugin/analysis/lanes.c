@@ -33,7 +33,8 @@ static void trim_uses(Arena *scratch, Function *function) {
                 const State *state = &states[use->reg];
                 use->effective = use->flags & OPERAND_UNDEF ? 0 : use->lanes;
                 if (!(reg_of(function, use)->flags & REG_PHYSICAL))
-                    use->effective &= state->ever_defined & ~(state->block == stamp ? state->ended : 0);
+                    use->effective &=
+                        state->ever_defined & ~(state->block == stamp ? state->ended : 0);
             }
             foreach_def (def, instr) {
                 State *state = &states[def->reg];

@@ -59,7 +59,8 @@ static void assign_flag_bits(Arena *arena, Layout *layout) {
 static void record_accesses(Layout *layout, const LiveWalk *walk, Instr *instr, uint32_t at) {
     Lanes written = 0;
     foreach_def (def, instr) {
-        *--layout->defs[def->reg].begin = (Access){def, def->effective & ~walk->lanes[def->reg], at};
+        *--layout->defs[def->reg].begin =
+            (Access){def, def->effective & ~walk->lanes[def->reg], at};
         written |= def->effective;
     }
     foreach_use (use, instr) {

@@ -76,8 +76,8 @@ bool holds_still(const Layout *layout, uint32_t reg, Lanes lanes, uint32_t from,
 // writes; those are then taken out of `*lanes`. NULL where definitions merge, or there is none.
 const Access *reaching_def(const Layout *layout, uint32_t reg, Lanes *lanes, uint32_t at);
 
-// The last position, up to `at`, at which the lanes are live. A branch that does not lead to a later
-// use counts as if it did.
+// The last position, up to `at`, at which the lanes are live. A branch that does not lead to a
+// later use counts as if it did.
 uint32_t last_live(const Layout *layout, uint32_t reg, Lanes lanes, uint32_t at);
 
 // The lanes of a register that some use gets from more than one definition, as from a phi.

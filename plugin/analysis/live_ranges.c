@@ -15,11 +15,13 @@ static void cover(Builder *builder, uint32_t reg, Lanes lanes, uint32_t begin, u
     foreach_word (bit, lanes) {
         uint32_t *current = &builder->current[builder->first_word[reg] + bit / 2];
         if (*current && ranges->segments.items[*current].begin <= end) {
-            ranges->segments.items[*current].begin = MIN(ranges->segments.items[*current].begin, begin);
+            ranges->segments.items[*current].begin =
+                MIN(ranges->segments.items[*current].begin, begin);
             continue;
         }
         *current = ranges->segments.count;
-        PUSH(builder->arena, ranges->segments, (Segment){begin, end, ranges->latest[reg], (int)bit / 2});
+        PUSH(builder->arena, ranges->segments,
+             (Segment){begin, end, ranges->latest[reg], (int)bit / 2});
         ranges->latest[reg] = *current;
     }
 }
@@ -29,7 +31,9 @@ static void define(Builder *builder, const Operand *def, Lanes live, uint32_t ti
     cover(builder, def->reg, def->effective, time, time + 1);
     foreach_word (bit, def->effective) {
         if (!((live & ~def->effective) >> bit & 3)) // or the word's other half goes on
-            builder->ranges.segments.items[builder->current[builder->first_word[def->reg] + bit / 2]].begin = time;
+            builder->ranges.segments
+                .items[builder->current[builder->first_word[def->reg] + bit / 2]]
+                .begin = time;
     }
 }
 
@@ -61,12 +65,13 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
 
 LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file) {
     uint32_t regs = function->regs.count, words = 0;
-    Builder builder = {.arena = arena,
-                       .function = function,
-                       .file = file,
-                       .ranges = {.latest = NEW(arena, uint32_t, regs),
-                                  .end = 2 * function_instr_count(function) + function->blocks.count},
-                       .first_word = NEW(arena, uint32_t, regs)};
+    Builder builder = {
+        .arena = arena,
+        .function = function,
+        .file = file,
+        .ranges = {.latest = NEW(arena, uint32_t, regs),
+                   .end = 2 * function_instr_count(function) + function->blocks.count},
+        .first_word = NEW(arena, uint32_t, regs)};
     for (uint32_t reg = 0; reg < regs; reg++) {
         builder.first_word[reg] = words;
         words += (uint32_t)reg_width(&function->regs.items[reg]);

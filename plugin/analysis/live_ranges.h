@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     LIST(Segment) segments;
-    uint32_t *latest;     // by register: the head of its chain of segments
+    uint32_t *latest; // by register: the head of its chain of segments
     uint32_t end;
 } LiveRanges;
 

@@ -163,7 +163,9 @@ Pressure live_walk_step(LiveWalk *walk, const Instr *instr) {
         set_live(walk, def->reg, walk->lanes[def->reg] & ~def->effective);
     // What is live across a call must find room beside what the callee overwrites.
     if (instr->flags & INSTR_CALL)
-        behind.regs[FILE_SGPR] = MAX(behind.regs[FILE_SGPR], walk->pressure.regs[FILE_SGPR] + (int)walk->function->facts.call_clobbers);
+        behind.regs[FILE_SGPR] =
+            MAX(behind.regs[FILE_SGPR],
+                walk->pressure.regs[FILE_SGPR] + (int)walk->function->facts.call_clobbers);
     foreach_use (use, instr) {
         set_live(walk, use->reg, walk->lanes[use->reg] | use->effective);
         if (use->flags & OPERAND_TIED)

@@ -35,8 +35,8 @@ void live_walk_enter(LiveWalk *walk, uint32_t block);
 // runs: the larger of what is live ahead of it, and what is live behind it or defined by it.
 Pressure live_walk_step(LiveWalk *walk, const Instr *instr);
 
-// VGPRs that alignment leaves unusable: live halves of pairs that outnumber all that could go beside
-// them.
+// VGPRs that alignment leaves unusable: live halves of pairs that outnumber all that could go
+// beside them.
 static inline int alignment_waste(const LiveWalk *walk) {
     return MAX(0, 2 * MAX(walk->paired[0], walk->paired[1]) - walk->pressure.regs[FILE_VGPR]);
 }

@@ -12,7 +12,7 @@ typedef enum { BRIDGE_PASSED, BRIDGE_MISSED, BRIDGE_ANALYSIS } BridgeRemarkKind;
 typedef struct {
     BridgeRemarkKind kind;
     const char *pass, *name;
-    LLVMMetadataRef location; // NULL: the function's own
+    LLVMMetadataRef location;     // NULL: the function's own
     const char *const *arguments; // a key and a value for each
     unsigned count, shown;        // with none shown it goes to the record only
 } BridgeRemark;

@@ -60,7 +60,8 @@ void bridge_add_use(MachineInst *instr, unsigned reg, uint64_t lanes) {
     if (LaneBitmask(lanes) == owner->getLaneMask())
         parts.push_back(0);
     else
-        mf.getSubtarget().getRegisterInfo()->getCoveringSubRegIndexes(owner, LaneBitmask(lanes), parts);
+        mf.getSubtarget().getRegisterInfo()->getCoveringSubRegIndexes(owner, LaneBitmask(lanes),
+                                                                      parts);
     for (unsigned part : parts)
         MachineInstrBuilder(mf, unwrap(instr)).addReg(reg, {}, part);
 }

@@ -24,8 +24,9 @@ struct CommandLine {
     CommandLine() {
         const char *name, *value, *help;
         for (unsigned i = 0; describe_option(i, &name, &value, &help); i++)
-            options.emplace_back(StringRef(name), cl::desc(help), cl::value_desc(value), cl::cat(category),
-                                 StringRef(value) == "bool" ? cl::ValueOptional : cl::ValueRequired);
+            options.emplace_back(
+                StringRef(name), cl::desc(help), cl::value_desc(value), cl::cat(category),
+                StringRef(value) == "bool" ? cl::ValueOptional : cl::ValueRequired);
     }
 } commandLine;
 
@@ -74,7 +75,8 @@ struct Optimize : Hook<Optimize> {
         }
         LiveIntervals &intervals = getAnalysis<LiveIntervalsWrapperPass>().getLIS();
         bool alone = getAnalysis<SessionPass>().alone;
-        Change change = optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone);
+        Change change =
+            optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone);
         if (change == CHANGE_ADDED)
             indexAdditions(function, intervals);
         if (change != CHANGE_ANY)
@@ -108,22 +110,24 @@ template <void (*observe)(Session *, MachineFn *)> struct Observer : Hook<Observ
 const RegisterPass<SessionPass> sessionPass("spillway-session", "Spillway state", false, true);
 const RegisterPass<Optimize> optimize("spillway", "Spillway passes, checker and trials");
 const RegisterPass<LongBranchGate> gate("spillway-long-branch-gate", "Spillway long-branch gate");
-const RegisterPass<Observer<observe_spills>> spills("spillway-count-spills", "Spillway spill count");
+const RegisterPass<Observer<observe_spills>> spills("spillway-count-spills",
+                                                    "Spillway spill count");
 const RegisterPass<Observer<finish_function>> finish("spillway-finish", "Spillway final figures");
 
-const RegisterTargetPassConfigCallback joinCodeGenerator(
-    [](TargetMachine &machine, legacy::PassManagerBase &passes, TargetPassConfig *config) {
-        const Triple &triple = machine.getTargetTriple();
-        if (!triple.isAMDGCN() && triple.getArch() != Triple::x86_64)
-            return;
-        passes.add(new SessionPass(false));
-        config->insertPass(&MachineSchedulerID, &Optimize::ID);
-        if (!triple.isAMDGCN())
-            return;
-        config->substitutePass(longBranchPass()->getTypeInfo(), &LongBranchGate::ID);
-        config->insertPass(&StackSlotColoringID, &Observer<observe_spills>::ID);
-        config->insertPass(&BranchRelaxationPassID, &Observer<finish_function>::ID);
-    });
+const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machine,
+                                                            legacy::PassManagerBase &passes,
+                                                            TargetPassConfig *config) {
+    const Triple &triple = machine.getTargetTriple();
+    if (!triple.isAMDGCN() && triple.getArch() != Triple::x86_64)
+        return;
+    passes.add(new SessionPass(false));
+    config->insertPass(&MachineSchedulerID, &Optimize::ID);
+    if (!triple.isAMDGCN())
+        return;
+    config->substitutePass(longBranchPass()->getTypeInfo(), &LongBranchGate::ID);
+    config->insertPass(&StackSlotColoringID, &Observer<observe_spills>::ID);
+    config->insertPass(&BranchRelaxationPassID, &Observer<finish_function>::ID);
+});
 
 struct CompileCopy : PassInfoMixin<CompileCopy> {
     static StringRef name() {

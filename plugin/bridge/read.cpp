@@ -34,13 +34,21 @@ const TargetRegisterClass *findClass(const MachineFunction &function, StringRef 
 
 MachineFnInfo bridge_describe_function(MachineFn *function) {
     MachineFunction &mf = *unwrap(function);
-    StringRef processor = mf.getSubtarget().getCPU(), features = mf.getSubtarget().getFeatureString();
+    StringRef processor = mf.getSubtarget().getCPU(),
+              features = mf.getSubtarget().getFeatureString();
     bool abnormal = mf.exposesReturnsTwice() || any_of(mf, [](const MachineBasicBlock &block) {
                         return block.isEHPad() || block.isInlineAsmBrIndirectTarget();
                     });
-    return {wrap(&mf.getFunction()), processor.data(), features.data(), processor.size(),
-            features.size(), mf.getNumBlockIDs(), mf.getRegInfo().getNumVirtRegs(),
-            regInfo(&mf).getNumRegs(), mf.getTarget().getTargetTriple().isAMDGCN(), abnormal};
+    return {wrap(&mf.getFunction()),
+            processor.data(),
+            features.data(),
+            processor.size(),
+            features.size(),
+            mf.getNumBlockIDs(),
+            mf.getRegInfo().getNumVirtRegs(),
+            regInfo(&mf).getNumRegs(),
+            mf.getTarget().getTargetTriple().isAMDGCN(),
+            abnormal};
 }
 
 bool bridge_has_features(MachineFn *function, const char *features) {
@@ -95,11 +103,22 @@ MachineBlock *bridge_successor(MachineBlock *block, unsigned index) {
 
 MachineInstInfo bridge_describe_instr(MachineInst *instr) {
     const MachineInstr &mi = *unwrap(instr);
-    return {instrInfo(mi.getMF()).getName(mi.getOpcode()).data(), mi.getDesc().TSFlags,
-            wrap(mi.getDebugLoc().getAsMDNode()), mi.getOpcode(), mi.getNumOperands(),
-            mi.getNumMemOperands(), mi.isMetaInstruction(), mi.isBundle(), mi.isCopy(),
-            mi.isTerminator(), mi.isCall(), mi.isInlineAsm(), mi.isConvergent(), mi.mayLoad(),
-            mi.mayStore(), mi.mayRaiseFPException(),
+    return {instrInfo(mi.getMF()).getName(mi.getOpcode()).data(),
+            mi.getDesc().TSFlags,
+            wrap(mi.getDebugLoc().getAsMDNode()),
+            mi.getOpcode(),
+            mi.getNumOperands(),
+            mi.getNumMemOperands(),
+            mi.isMetaInstruction(),
+            mi.isBundle(),
+            mi.isCopy(),
+            mi.isTerminator(),
+            mi.isCall(),
+            mi.isInlineAsm(),
+            mi.isConvergent(),
+            mi.mayLoad(),
+            mi.mayStore(),
+            mi.mayRaiseFPException(),
             mi.hasOrderedMemoryRef() || mi.hasUnmodeledSideEffects()};
 }
 
@@ -123,7 +142,8 @@ unsigned bridge_instr_latency(MachineInst *instr) {
 }
 
 const char *bridge_variable_name(MachineInst *instr, size_t *length) {
-    StringRef name = unwrap(instr)->isDebugValue() ? unwrap(instr)->getDebugVariable()->getName() : "";
+    StringRef name =
+        unwrap(instr)->isDebugValue() ? unwrap(instr)->getDebugVariable()->getName() : "";
     *length = name.size();
     return name.data();
 }
@@ -133,13 +153,20 @@ MachineOperandInfo bridge_describe_operand(MachineInst *instr, unsigned index) {
     MachineOperandInfo info = {};
     if (mo.isReg()) {
         const TargetRegisterInfo &regs = regInfo(unwrap(instr)->getMF());
-        uint64_t lanes = mo.getSubReg() ? regs.getSubRegIndexLaneMask(mo.getSubReg()).getAsInteger() : 0;
-        return {MACHINE_REG, mo.getReg().id(), lanes, nullptr, mo.isDef(), mo.isImplicit(),
-                mo.isUndef(), mo.isTied(), mo.isEarlyClobber()};
+        uint64_t lanes =
+            mo.getSubReg() ? regs.getSubRegIndexLaneMask(mo.getSubReg()).getAsInteger() : 0;
+        return {MACHINE_REG,  mo.getReg().id(), lanes,
+                nullptr,      mo.isDef(),       mo.isImplicit(),
+                mo.isUndef(), mo.isTied(),      mo.isEarlyClobber()};
     }
-    info.kind = mo.isImm() ? MACHINE_IMMEDIATE : mo.isMBB() ? MACHINE_BLOCK
-                : mo.isFI() ? MACHINE_FRAME_INDEX : mo.isRegMask() ? MACHINE_CLOBBERS : MACHINE_OTHER;
-    info.value = mo.isImm() ? mo.getImm() : mo.isMBB() ? mo.getMBB()->getNumber() : stableHashValue(mo);
+    info.kind = mo.isImm()       ? MACHINE_IMMEDIATE
+                : mo.isMBB()     ? MACHINE_BLOCK
+                : mo.isFI()      ? MACHINE_FRAME_INDEX
+                : mo.isRegMask() ? MACHINE_CLOBBERS
+                                 : MACHINE_OTHER;
+    info.value = mo.isImm()   ? mo.getImm()
+                 : mo.isMBB() ? mo.getMBB()->getNumber()
+                              : stableHashValue(mo);
     info.global = mo.isGlobal() ? wrap(mo.getGlobal()) : nullptr;
     return info;
 }
@@ -183,7 +210,8 @@ unsigned bridge_count_allocatable(MachineFn *function, const char *class_name) {
 }
 
 unsigned bridge_count_used(MachineFn *function, const char *class_name, unsigned limit) {
-    ArrayRef<MCPhysReg> regs = findClass(*unwrap(function), class_name)->getRegisters().take_front(limit);
+    ArrayRef<MCPhysReg> regs =
+        findClass(*unwrap(function), class_name)->getRegisters().take_front(limit);
     while (!regs.empty() && !unwrap(function)->getRegInfo().isPhysRegUsed(regs.back(), true))
         regs = regs.drop_back();
     return regs.size();

@@ -4,10 +4,10 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
-#include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LLVMRemarkStreamer.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -64,7 +64,8 @@ void copyFrame(const MachineFrameInfo &from, MachineFrameInfo &to) {
             to.setObjectOffset(slot, from.getObjectOffset(slot));
     }
     for (int i = 0; i < from.getLocalFrameObjectCount(); i++)
-        to.mapLocalFrameObject(from.getLocalFrameObjectMap(i).first, from.getLocalFrameObjectMap(i).second);
+        to.mapLocalFrameObject(from.getLocalFrameObjectMap(i).first,
+                               from.getLocalFrameObjectMap(i).second);
     to.setLocalFrameSize(from.getLocalFrameSize());
     to.setLocalFrameMaxAlign(from.getLocalFrameMaxAlign());
     to.setUseLocalStackAllocationBlock(from.getUseLocalStackAllocationBlock());
@@ -134,7 +135,8 @@ void addStandIns(const SlotIndexes &indexes, MachineFunction &from, MachineFunct
     const MCInstrDesc &kill = to.getSubtarget().getInstrInfo()->get(TargetOpcode::KILL);
     for (auto [old, block] : zip(from, to)) {
         auto next = block.begin();
-        for (SlotIndex at = indexes.getMBBStartIdx(&old).getNextIndex(); at < indexes.getMBBEndIdx(&old); at = at.getNextIndex()) {
+        for (SlotIndex at = indexes.getMBBStartIdx(&old).getNextIndex();
+             at < indexes.getMBBEndIdx(&old); at = at.getNextIndex()) {
             if (indexes.getInstructionFromIndex(at))
                 ++next;
             else
@@ -171,29 +173,36 @@ struct TrialRunner : legacy::PassManagerBase {
         StringRef name = info ? info->getPassArgument() : "";
         if (name == "amdgpu-pre-ra-long-branch-reg" && keeping) {
             std::shared_ptr<Pass> own(pass);
-            passes.add(new Callback([this, own](Callback &, MachineFunction &function) {
-                if (steps->reserve_for_long_branches)
-                    runMachinePass(*own, function);
-            }, false));
+            passes.add(new Callback(
+                [this, own](Callback &, MachineFunction &function) {
+                    if (steps->reserve_for_long_branches)
+                        runMachinePass(*own, function);
+                },
+                false));
         } else if (pass->getAsImmutablePass() || (keeping && name != "machineverifier")) {
             passes.add(pass);
         } else {
             delete pass;
         }
         if (id == &MachineSchedulerID)
-            passes.add(new Callback([this](Callback &self, MachineFunction &function) {
-                LiveIntervals &intervals = self.getAnalysis<LiveIntervalsWrapperPass>().getLIS();
-                for (MachineInstr *standIn : std::exchange(standIns, {})) {
-                    intervals.RemoveMachineInstrFromMaps(*standIn);
-                    standIn->eraseFromParent();
-                }
-                if (steps->edit)
-                    splitIntervals(function, intervals);
-            }, true));
+            passes.add(new Callback(
+                [this](Callback &self, MachineFunction &function) {
+                    LiveIntervals &intervals =
+                        self.getAnalysis<LiveIntervalsWrapperPass>().getLIS();
+                    for (MachineInstr *standIn : std::exchange(standIns, {})) {
+                        intervals.RemoveMachineInstrFromMaps(*standIn);
+                        standIn->eraseFromParent();
+                    }
+                    if (steps->edit)
+                        splitIntervals(function, intervals);
+                },
+                true));
         if (id == &StackSlotColoringID && keeping)
-            passes.add(new Callback([this](Callback &, MachineFunction &function) {
-                steps->see_spills(steps->context, wrap(&function));
-            }, false));
+            passes.add(new Callback(
+                [this](Callback &, MachineFunction &function) {
+                    steps->see_spills(steps->context, wrap(&function));
+                },
+                false));
         keeping = (keeping || id == &MachineSchedulerID) && id != &BranchRelaxationPassID;
     }
 };
@@ -209,11 +218,14 @@ void bridge_free_trial_runner(TrialRunner *runner) {
     delete runner;
 }
 
-bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes, const TrialSteps *steps) {
+bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes,
+                      const TrialSteps *steps) {
     Function &ir = unwrap(function)->getFunction();
     LLVMContext &context = ir.getContext();
     MachineModuleInfo &functions = runner->functions->getMMI();
-    functions.insertFunction(ir, std::make_unique<MachineFunction>(ir, unwrap(function)->getTarget(), unwrap(function)->getSubtarget(), functions.getContext(), 0));
+    functions.insertFunction(ir, std::make_unique<MachineFunction>(
+                                     ir, unwrap(function)->getTarget(),
+                                     unwrap(function)->getSubtarget(), functions.getContext(), 0));
     MachineFunction &copy = *functions.getMachineFunction(ir);
     copyFunction(*unwrap(function), copy);
     runner->steps = steps;
@@ -232,7 +244,8 @@ bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *
     bool failed = context.getDiagHandlerPtr()->HasErrors;
     context.setDiagnosticHandler(std::move(handler), true);
     if (records)
-        context.setLLVMRemarkStreamer(std::make_unique<LLVMRemarkStreamer>(*context.getMainRemarkStreamer()));
+        context.setLLVMRemarkStreamer(
+            std::make_unique<LLVMRemarkStreamer>(*context.getMainRemarkStreamer()));
 
     if (!failed)
         steps->see_result(steps->context, wrap(&copy));

@@ -10,7 +10,7 @@ typedef struct TrialRunner TrialRunner;
 
 typedef struct {
     void *context;
-    void (*edit)(void *context, MachineFn *copy); // NULL to leave the code as it is
+    void (*edit)(void *context, MachineFn *copy);       // NULL to leave the code as it is
     void (*see_spills)(void *context, MachineFn *copy); // called behind each of two allocators
     void (*see_result)(void *context, MachineFn *copy);
     bool reserve_for_long_branches; // run LLVM's own pass for that
@@ -22,7 +22,8 @@ void bridge_free_trial_runner(TrialRunner *runner);
 
 // The copy has no debug instructions, and nothing that LLVM says about it reaches the user.
 // Returns false if LLVM reported an error.
-bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes, const TrialSteps *steps);
+bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes,
+                      const TrialSteps *steps);
 
 LLVM_C_EXTERN_C_END
 

@@ -15,7 +15,8 @@ DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineInstr, MachineInst *)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(SlotIndexes, MachineIndexes *)
 } // namespace llvm
 
-const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function, llvm::StringRef name);
+const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function,
+                                           llvm::StringRef name);
 
 // An edited function needs the first ahead of a fresh analysis of liveness, and the second behind
 // it. That leaves one state, whatever the history, so a copy compiled on trial gives the same code.
@@ -29,7 +30,8 @@ inline bool runMachinePass(llvm::Pass &pass, llvm::MachineFunction &function) {
     struct Opened : llvm::MachineFunctionPass {
         using MachineFunctionPass::runOnMachineFunction;
     };
-    return (static_cast<llvm::MachineFunctionPass &>(pass).*&Opened::runOnMachineFunction)(function);
+    return (static_cast<llvm::MachineFunctionPass &>(pass).*
+            &Opened::runOnMachineFunction)(function);
 }
 
 #endif

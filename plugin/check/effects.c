@@ -17,7 +17,8 @@ static bool keeps_constraints(const Instr *old, const Instr *new) {
         const Operand *result = &new->operands[def];
         for (int i = 0; is_def(result) && i < old->operand_count; i++) {
             const Operand *other = &new->operands[i];
-            bool did = old->operands[def].reg == old->operands[i].reg, does = result->reg == other->reg;
+            bool did = old->operands[def].reg == old->operands[i].reg,
+                 does = result->reg == other->reg;
             if (did && !does && other->flags & OPERAND_TIED)
                 return false;
             if (does && !did && (is_def(other) || result->flags & OPERAND_EARLY_CLOBBER))
@@ -115,9 +116,11 @@ static MemoryParts distinct_parts(const Listing *listing) {
     MemoryParts alike[MEMORY_PARTS], distinct = 0;
     memset(alike, 0xff, sizeof alike);
     for (uint32_t line = 0; line < listing->count; line++) {
-        MemoryParts reads = listing->lines[line].instr->reads, writes = listing->lines[line].instr->writes;
+        MemoryParts reads = listing->lines[line].instr->reads,
+                    writes = listing->lines[line].instr->writes;
         for (int part = 0; (reads || writes) && part < MEMORY_PARTS; part++)
-            alike[part] &= (reads >> part & 1 ? reads : ~reads) & (writes >> part & 1 ? writes : ~writes);
+            alike[part] &=
+                (reads >> part & 1 ? reads : ~reads) & (writes >> part & 1 ? writes : ~writes);
     }
     for (int part = 0; part < MEMORY_PARTS; part++)
         distinct |= (MemoryParts)1 << __builtin_ctz(alike[part]);
@@ -128,12 +131,15 @@ static const char *prove_memory_order(const Proof *proof) {
     uint32_t origins = proof->before.count;
     for (MemoryParts rest = distinct_parts(&proof->before); rest; rest &= rest - 1) {
         int part = __builtin_ctz(rest);
-        const uint32_t *old = count_earlier_writes(proof->arena, &proof->before, part, origins, true);
-        const uint32_t *new = count_earlier_writes(proof->arena, &proof->after, part, origins, false);
+        const uint32_t *old =
+            count_earlier_writes(proof->arena, &proof->before, part, origins, true);
+        const uint32_t *new =
+            count_earlier_writes(proof->arena, &proof->after, part, origins, false);
         for (uint32_t line = 0; line < proof->after.count; line++) {
             uint32_t origin = proof->after.lines[line].instr->origin;
             if (origin != NO_ID && old[origin] != new[origin])
-                return object_to(proof, line, "has changed places with an access to the same memory");
+                return object_to(proof, line,
+                                 "has changed places with an access to the same memory");
         }
     }
     return NULL;
@@ -150,7 +156,8 @@ static const char *prove_reserved_order(const Proof *proof) {
             if (!is_def(mentioned(after, after->mentions[i])))
                 continue;
             if (origin < last)
-                return object_to(proof, line, "has changed places with a write of the same register");
+                return object_to(proof, line,
+                                 "has changed places with a write of the same register");
             last = origin;
         }
     }

@@ -74,7 +74,8 @@ bool always_passes(Flow *flow, uint32_t first, uint32_t then) {
     if (!first)
         return true;
     if (!flow->avoiding[first]) {
-        bool *reached = flow->avoiding[first] = NEW(flow->arena, bool, flow->function->blocks.count);
+        bool *reached = flow->avoiding[first] =
+            NEW(flow->arena, bool, flow->function->blocks.count);
         IdList work = {0};
         PUSH(flow->arena, work, 0);
         while (work.count) {

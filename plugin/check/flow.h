@@ -7,11 +7,11 @@
 typedef struct {
     Arena *arena;
     const Function *function;
-    uint32_t *header;    // by block: of the innermost loop that holds it, or NO_ID
-    uint32_t *outer;     // by header: of the loop around its own, or NO_ID
-    uint32_t *found;     // by block: when the depth-first search came to it, from 1
-    bool irreducible;    // `header` and `outer` mean nothing then
-    bool **avoiding;     // by block, once asked: the blocks that can be reached without it
+    uint32_t *header; // by block: of the innermost loop that holds it, or NO_ID
+    uint32_t *outer;  // by header: of the loop around its own, or NO_ID
+    uint32_t *found;  // by block: when the depth-first search came to it, from 1
+    bool irreducible; // `header` and `outer` mean nothing then
+    bool **avoiding;  // by block, once asked: the blocks that can be reached without it
 } Flow;
 
 Flow trace_flow(Arena *arena, const Function *function);

@@ -39,8 +39,8 @@ Listing list_function(Arena *arena, const Function *function) {
     for (uint32_t line = 0; line < listing.count; line++) {
         foreach_operand (operand, listing.lines[line].instr) {
             listing.first[operand->reg + 2]++;
-            listing.splits_words |= splits_word(operand->lanes) &&
-                                    operand->lanes != reg_of(function, operand)->lanes;
+            listing.splits_words |=
+                splits_word(operand->lanes) && operand->lanes != reg_of(function, operand)->lanes;
         }
     }
     for (uint32_t reg = 2; reg < function->regs.count + 2; reg++)
@@ -51,7 +51,8 @@ Listing list_function(Arena *arena, const Function *function) {
         for (int defs = 0; defs < 2; defs++) {
             for (uint32_t i = 0; i < instr->operand_count; i++) {
                 if (is_def(&instr->operands[i]) == defs)
-                    listing.mentions[listing.first[instr->operands[i].reg + 1]++] = (Mention){line, i};
+                    listing.mentions[listing.first[instr->operands[i].reg + 1]++] =
+                        (Mention){line, i};
             }
         }
     }

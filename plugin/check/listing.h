@@ -21,10 +21,10 @@ typedef struct {
     const Function *function;
     uint32_t count;
     Line *lines;
-    bool *opaque;       // by block: it has an opaque write of exec
-    uint32_t *first;    // by register, and one more: where its mentions start
-    Mention *mentions;  // in order, an instruction's uses ahead of its defs
-    bool splits_words;  // some operand names half of a word
+    bool *opaque;      // by block: it has an opaque write of exec
+    uint32_t *first;   // by register, and one more: where its mentions start
+    Mention *mentions; // in order, an instruction's uses ahead of its defs
+    bool splits_words; // some operand names half of a word
 } Listing;
 
 Listing list_function(Arena *arena, const Function *function);

@@ -93,7 +93,8 @@ static void record_merges(Solver *solver) {
         if (solver->blocks[*block].top != FIRST_TOP + *block)
             continue;
         solver->blocks[*block].top = sources->table.count;
-        PUSH(solver->arena, sources->table, (Source){.block = *block, .from_entry = solver->at_entry});
+        PUSH(solver->arena, sources->table,
+             (Source){.block = *block, .from_entry = solver->at_entry});
     }
     for (Source *merge = sources->table.items + first;
          merge < sources->table.items + sources->table.count; merge++) {
@@ -108,7 +109,8 @@ static void solve_lane(Solver *solver, uint32_t reg, int bit) {
     const Function *function = solver->listing->function;
     solver->turn++;
     solver->live_in.count = solver->exposed.count = 0;
-    solver->at_entry = function->regs.items[reg].flags & REG_PHYSICAL ? SOURCE_ENTRY : SOURCE_UNDEFINED;
+    solver->at_entry =
+        function->regs.items[reg].flags & REG_PHYSICAL ? SOURCE_ENTRY : SOURCE_UNDEFINED;
     scan_mentions(solver, reg, bit);
     for (uint32_t i = 0; i < solver->live_in.count; i++) {
         foreach_item (from, function->blocks.items[solver->live_in.items[i]].predecessors)
@@ -144,7 +146,8 @@ static void make_slots(Arena *arena, const Listing *listing, Sources *sources) {
         foreach_def (def, instr) {
             Mention mention = {line, (uint32_t)(def - instr->operands)};
             *source_slot(sources, mention, 1, 0) = sources->table.count;
-            PUSH(arena, sources->table, (Source){.block = listing->lines[line].block, .def = mention});
+            PUSH(arena, sources->table,
+                 (Source){.block = listing->lines[line].block, .def = mention});
         }
     }
 }
@@ -158,7 +161,8 @@ Sources find_sources(Arena *arena, const Listing *listing, int step) {
                      .sources = &sources,
                      .blocks = NEW(arena, BlockValues, function->blocks.count)};
     for (uint32_t reg = 0; reg < function->regs.count; reg++) {
-        Lanes lanes = listing->first[reg] < listing->first[reg + 1] ? function->regs.items[reg].lanes : 0;
+        Lanes lanes =
+            listing->first[reg] < listing->first[reg + 1] ? function->regs.items[reg].lanes : 0;
         for (int bit = 0; bit < 64 && lanes >> bit; bit += step)
             solve_lane(&solver, reg, bit);
     }

@@ -9,8 +9,8 @@ enum { SOURCE_UNDEFINED, SOURCE_ENTRY };
 
 typedef struct {
     uint32_t block;
-    Mention def;      // unless it is a merge
-    SourceId *inputs; // of a merge at the top of `block`, for each predecessor; else NULL
+    Mention def;         // unless it is a merge
+    SourceId *inputs;    // of a merge at the top of `block`, for each predecessor; else NULL
     SourceId from_entry; // the further input of a merge in the entry block
 } Source;
 

@@ -38,10 +38,11 @@ static const char *object_to_read(const Checker *checker, uint32_t reader, const
                                   uint32_t culprit) {
     const Proof *proof = checker->proof;
     const char *name = print_reg(proof->arena, proof->after.function, checker->reg);
-    return object_to(proof, reader,
-                     arena_format(proof->arena, "reads word %d of %s, %s%s",
-                                  __builtin_ctzll(checker->lane) / 2, name, complaint,
-                                  culprit == NO_ID ? "" : name_line(proof->arena, &proof->after, culprit)));
+    return object_to(
+        proof, reader,
+        arena_format(proof->arena, "reads word %d of %s, %s%s", __builtin_ctzll(checker->lane) / 2,
+                     name, complaint,
+                     culprit == NO_ID ? "" : name_line(proof->arena, &proof->after, culprit)));
 }
 
 // A wall that writes no exec, such as inline asm, may lie between the two.
@@ -56,12 +57,13 @@ static const char *meet(const Checker *checker, Demand demand, Mention def, bool
     const Instr *instr = proof->after.lines[def.line].instr;
     if (!(mentioned(&proof->after, def)->lanes & checker->lane))
         return object_to_read(checker, demand.reader, "which is lost to the undef on ", def.line);
-    if (demand.source != *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
+    if (demand.source !=
+        *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
     // Rule 1: every thread whose value is read was active at the definition.
     if (instr->flags & INSTR_PER_THREAD && !keeps_its_exec(proof, def.line) && !covers_threads)
-        return object_to_read(checker, demand.reader,
-                              "which has moved across a write of exec, to ", def.line);
+        return object_to_read(checker, demand.reader, "which has moved across a write of exec, to ",
+                              def.line);
     return NULL;
 }
 
@@ -105,7 +107,8 @@ static const char *follow_demand(Checker *checker, Demand demand) {
     return NULL;
 }
 
-static bool reads_own_thread_only(const Function *function, const Instr *instr, const Operand *use) {
+static bool reads_own_thread_only(const Function *function, const Instr *instr,
+                                  const Operand *use) {
     if (!is_vector(reg_of(function, use)))
         return use->flags & OPERAND_THREAD_MASK;
     return instr->flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) &&
@@ -138,7 +141,8 @@ static const char *prove_use(Checker *checker, Mention use, int bit) {
     bool vector = is_vector(reg_of(after->function, operand));
     if (!vector && line->instr->flags & INSTR_PER_THREAD && changes_turn(checker, use.line, source))
         return object_to_read(checker, use.line,
-                              "across the edge of a loop that threads leave at different times", NO_ID);
+                              "across the edge of a loop that threads leave at different times",
+                              NO_ID);
 
     bool own_thread = reads_own_thread_only(after->function, line->instr, operand);
     // A scalar with a bit for each thread does not keep the bits of the inactive ones.
@@ -156,13 +160,15 @@ static const char *prove_lane(Checker *checker, int bit) {
     const char *objection = NULL;
     checker->turn++;
     checker->lane = (Lanes)1 << bit;
-    for (uint32_t i = after->first[checker->reg]; !objection && i < after->first[checker->reg + 1]; i++) {
+    for (uint32_t i = after->first[checker->reg]; !objection && i < after->first[checker->reg + 1];
+         i++) {
         Mention mention = after->mentions[i];
         const Line *line = &after->lines[mention.line];
         const Operand *operand = mentioned(after, mention);
         if (!is_def(operand)) {
             objection = prove_use(checker, mention, bit);
-        } else if (operand->lanes & checker->lane || ends_lane(line->instr, operand, checker->lane)) {
+        } else if (operand->lanes & checker->lane ||
+                   ends_lane(line->instr, operand, checker->lane)) {
             checker->blocks[line->block].def_turn = checker->turn;
             checker->blocks[line->block].last_def = mention;
         }
@@ -180,8 +186,9 @@ static const char *prove_loads(Checker *checker) {
         if (!(now->instr->flags & INSTR_LOAD) || !has_left_region(proof, line))
             continue;
         const Line *was = &proof->before.lines[now->instr->origin];
-        bool follows = was->block == now->block ? was->region < now->region
-                                                : always_passes(&checker->flow, was->block, now->block);
+        bool follows = was->block == now->block
+                           ? was->region < now->region
+                           : always_passes(&checker->flow, was->block, now->block);
         if (!follows || (now->instr->flags & INSTR_PER_THREAD && !was->in_body))
             return object_to(proof, line, "loads where the original may not have");
     }

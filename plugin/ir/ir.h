@@ -31,9 +31,10 @@ typedef struct {
     Lanes lanes;      // all that it has
     const char *name; // of a physical register; of a virtual one its source variable, or NULL
     uint32_t origin;  // the register that a pass made this one like; its own number otherwise
-    uint16_t hint; // 1 + the register in its file that the allocator should try first, or 0; in no text
-    uint8_t file;     // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
-    uint8_t align;    // in words
+    uint16_t
+        hint; // 1 + the register in its file that the allocator should try first, or 0; in no text
+    uint8_t file;  // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
+    uint8_t align; // in words
     uint8_t flags;
 } Reg;
 
@@ -96,7 +97,7 @@ enum {
     INSTR_HAND_SCHEDULED = 1 << 14, // sched_barrier, sched_group_barrier, iglp_opt
     INSTR_FRAME_INDEX = 1 << 15,    // names a stack slot
     INSTR_KEEP_ALIVE = 1 << 16,     // has only uses and emits nothing: LLVM's KILL
-    INSTR_DUAL_ISSUE = 1 << 17, // may come to share its issue slot with another instruction
+    INSTR_DUAL_ISSUE = 1 << 17,     // may come to share its issue slot with another instruction
 };
 
 // Memory is split into 32 parts that do not overlap. Two instructions keep their order if one
@@ -147,7 +148,7 @@ typedef struct {
     uint32_t lds_bytes;
     uint32_t allocatable[FILE_COUNT]; // registers that the allocator may hand out
     uint32_t callee_vgprs;            // the most that a function called from here uses
-    uint32_t call_clobbers; // the most allocatable SGPRs that one of its calls overwrites
+    uint32_t call_clobbers;           // the most allocatable SGPRs that one of its calls overwrites
     uint32_t branch_reach;            // in bytes, either way
     uint32_t max_clause;              // amdgpu-max-memory-clause
     bool kernel;                      // launched, not called

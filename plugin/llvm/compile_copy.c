@@ -24,9 +24,9 @@ void compile_copy(LLVMModuleRef module) {
     LLVMTargetRef target;
     char *error = NULL;
     if (!LLVMGetTargetFromTriple(triple, &target, &error)) {
-        LLVMTargetMachineRef machine =
-            LLVMCreateTargetMachine(target, triple, first_processor(&arena, module), "",
-                                    LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
+        LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+            target, triple, first_processor(&arena, module), "", LLVMCodeGenLevelDefault,
+            LLVMRelocDefault, LLVMCodeModelDefault);
         LLVMModuleRef copy = LLVMCloneModule(module);
         LLVMMemoryBufferRef code = NULL;
         LLVMTargetMachineEmitToMemoryBuffer(machine, copy, LLVMAssemblyFile, &error, &code);
@@ -35,7 +35,8 @@ void compile_copy(LLVMModuleRef module) {
         LLVMDisposeTargetMachine(machine);
     }
     if (error)
-        bridge_report_error(LLVMGetModuleContext(module), arena_format(&arena, "spillway: %s", error));
+        bridge_report_error(LLVMGetModuleContext(module),
+                            arena_format(&arena, "spillway: %s", error));
     LLVMDisposeMessage(error);
     arena_free(&arena);
 }

@@ -31,8 +31,8 @@ static void emit_summary(const Session *session, const Record *record) {
 // A figure that depends on a callee not seen yet comes as an expression, and the one that was read
 // off the code stands.
 static void hear_figure(void *state, const char *key, const char *value) {
-    static const char *const keys[FIGURE_COUNT] = {"Occupancy", "NumVGPR",   "NumAGPR",    "NumSGPR",
-                                                   "VGPRSpill", "SGPRSpill", "ScratchSize"};
+    static const char *const keys[FIGURE_COUNT] = {
+        "Occupancy", "NumVGPR", "NumAGPR", "NumSGPR", "VGPRSpill", "SGPRSpill", "ScratchSize"};
     Session *session = state;
     char *end;
     long number = strtol(value, &end, 10);
@@ -101,7 +101,8 @@ void finish_function(Session *session, MachineFn *function) {
     if (record->known && (session->wants_remarks || !record->facts.kernel)) {
         measure_code(function, &session->opcodes, &record->target, &record->figures);
         const int *regs = record->figures.regs;
-        int own = vector_footprint(&record->target, (Pressure){{0, regs[FILE_VGPR], regs[FILE_AGPR]}});
+        int own =
+            vector_footprint(&record->target, (Pressure){{0, regs[FILE_VGPR], regs[FILE_AGPR]}});
         record->footprint = MAX((uint32_t)own, record->facts.callee_vgprs);
     }
     if (session->wants_remarks && record->own_long_branches)

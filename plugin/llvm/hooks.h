@@ -23,7 +23,8 @@ typedef enum {
 } Change;
 
 // Behind LLVM's scheduler. `alone` says that no code generator follows, as under -run-pass.
-Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone);
+Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes,
+                         bool alone);
 // Says why a function is left to LLVM.
 void skip_function(Session *session, MachineFn *function, const char *reason);
 bool secures_long_branches(Session *session, MachineFn *function);

@@ -63,7 +63,8 @@ Reg *lower_virtual(Lowering *lowering, unsigned reg) {
 static void note_variable(Lowering *lowering, MachineInst *debug) {
     size_t length;
     const char *name = bridge_variable_name(debug, &length);
-    for (unsigned i = 0, count = bridge_describe_instr(debug).operand_count; length && i < count; i++) {
+    for (unsigned i = 0, count = bridge_describe_instr(debug).operand_count; length && i < count;
+         i++) {
         MachineOperandInfo operand = bridge_describe_operand(debug, i);
         if (operand.kind != MACHINE_REG || !(operand.reg & VIRTUAL_REG_BIT))
             continue;
@@ -77,12 +78,14 @@ static void note_variable(Lowering *lowering, MachineInst *debug) {
 static void add_clobbers(Lowering *lowering, const Call *call) {
     const Lowered *result = &lowering->result;
     Instr *instr = call->instr;
-    Operand *operands = NEW(lowering->arena, Operand, instr->operand_count + result->physical_count);
+    Operand *operands =
+        NEW(lowering->arena, Operand, instr->operand_count + result->physical_count);
     memcpy(operands, instr->operands, instr->operand_count * sizeof *operands);
     instr->operands = operands;
     if (lowering->amdgpu) {
         uint32_t clobbered = bridge_count_clobbered(call->source, call->mask, "SGPR_32");
-        result->function->facts.call_clobbers = MAX(result->function->facts.call_clobbers, clobbered);
+        result->function->facts.call_clobbers =
+            MAX(result->function->facts.call_clobbers, clobbered);
     }
     for (uint32_t id = 0; id < result->physical_count; id++) {
         const Reg *reg = &result->function->regs.items[id];
@@ -122,7 +125,8 @@ static const SourceLoc *function_loc(Arena *arena, LLVMValueRef function) {
     const char *file = LLVMGetDebugLocFilename(function, &length);
     if (!length)
         return NULL;
-    SourceLoc loc = {.file = arena_string(arena, file, length), .line = LLVMGetDebugLocLine(function)};
+    SourceLoc loc = {.file = arena_string(arena, file, length),
+                     .line = LLVMGetDebugLocLine(function)};
     return DUPLICATE(arena, SourceLoc, &loc, 1);
 }
 
@@ -174,7 +178,7 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
                          .arena = request->arena,
                          .scratch = &scratch,
                          .amdgpu = info.amdgpu,
-.pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv,
+                         .pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv,
                          .physicals = NEW(&scratch, Physical *, info.physical_regs),
                          .virtuals = NEW(&scratch, Reg, info.virtual_regs),
                          .exec_copies = NEW(&scratch, uint32_t, info.virtual_regs)};
@@ -184,7 +188,8 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
     function->loc = request->with_sources ? function_loc(request->arena, info.ir) : NULL;
     for (uint32_t id = 0; request->earlier && id < request->earlier->physical_count; id++) {
         add_reg(function, request->earlier->function->regs.items[id]);
-        PUSH(request->arena, lowering.result.physical_parts, request->earlier->physical_parts.items[id]);
+        PUSH(request->arena, lowering.result.physical_parts,
+             request->earlier->physical_parts.items[id]);
     }
     lower_blocks(&lowering, info.block_numbers);
     if (lowering.result.refusal) {

@@ -20,7 +20,8 @@ static void mix_shape(Instr *instr, uint64_t value) {
 }
 
 static uint8_t operand_flags(const Draft *draft, const MachineOperandInfo *operand, unsigned slot) {
-    bool mask = operand->implicit ? draft->opcode.masks_by_vcc : (int)slot == draft->opcode.mask_operand;
+    bool mask =
+        operand->implicit ? draft->opcode.masks_by_vcc : (int)slot == draft->opcode.mask_operand;
     if (operand->def)
         return OPERAND_DEF | (operand->early_clobber ? OPERAND_EARLY_CLOBBER : 0);
     return (operand->undef ? OPERAND_UNDEF : 0) | (operand->tied ? OPERAND_TIED : 0) |
@@ -51,8 +52,11 @@ static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand op
     // Without lanes, writing a part of a register reads the rest.
     mix_shape(&draft->instr, info->value);
     if (info->def && info->value && !info->undef)
-        add_operand(draft, reg, (Operand){.lanes = reg->lanes, .reg = info->reg, .slot = operand.slot,
-                                          .flags = OPERAND_TIED});
+        add_operand(draft, reg,
+                    (Operand){.lanes = reg->lanes,
+                              .reg = info->reg,
+                              .slot = operand.slot,
+                              .flags = OPERAND_TIED});
 }
 
 static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand operand) {
@@ -62,15 +66,16 @@ static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand o
     foreach_item (part, physical->parts) {
         const Reg *reg = &draft->lowering->result.function->regs.items[part->reg];
         if (reg->flags & REG_EXEC) {
-            bool per_thread = info->implicit && (draft->info.copy || draft->opcode.unit == UNIT_VALU ||
-                                                 draft->opcode.unit == UNIT_MATRIX ||
-                                                 draft->opcode.unit == UNIT_VMEM ||
-                                                 draft->opcode.unit == UNIT_LDS);
+            bool per_thread = info->implicit &&
+                              (draft->info.copy || draft->opcode.unit == UNIT_VALU ||
+                               draft->opcode.unit == UNIT_MATRIX ||
+                               draft->opcode.unit == UNIT_VMEM || draft->opcode.unit == UNIT_LDS);
             if (!info->def && per_thread) {
                 draft->reads_exec_implicitly = true;
                 continue;
             }
-            // LLVM lets the copy that saves exec for a branch "define" it, only to stop its scheduler.
+            // LLVM lets the copy that saves exec for a branch "define" it, only to stop its
+            // scheduler.
             if (info->def && info->implicit && draft->info.copy) {
                 draft->instr.flags |= INSTR_WALL;
                 continue;
@@ -194,9 +199,11 @@ static void add_memory_effect(Draft *draft) {
 static void add_thread_flags(Draft *draft) {
     const MachineInstInfo *info = &draft->info;
     // A copy into a vector register becomes a vector move, and reads exec without saying so.
-    if (draft->reads_exec_implicitly ? !info->copy || draft->vector_def : info->copy && draft->vector_def)
+    if (draft->reads_exec_implicitly ? !info->copy || draft->vector_def
+                                     : info->copy && draft->vector_def)
         draft->instr.flags |= INSTR_PER_THREAD;
-    bool ignores_exec = draft->vector_use && !(draft->instr.flags & INSTR_PER_THREAD) && !info->meta;
+    bool ignores_exec =
+        draft->vector_use && !(draft->instr.flags & INSTR_PER_THREAD) && !info->meta;
     if (info->convergent || info->inline_asm || ignores_exec)
         draft->instr.flags |= INSTR_CROSS_THREAD;
     if (draft->opcode.takes_derivatives && draft->lowering->pixel_shader)
@@ -290,8 +297,10 @@ Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
     Instr *instr = DUPLICATE(lowering->arena, Instr, &draft.instr, 1);
     instr->loc = lower_location(lowering, draft.info.location);
     instr->operand_count = (uint16_t)lowering->operands.count;
-    instr->operands = DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);
+    instr->operands =
+        DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);
     if (draft.clobber_mask >= 0)
-        PUSH(lowering->scratch, lowering->calls, (Call){instr, source, (unsigned)draft.clobber_mask});
+        PUSH(lowering->scratch, lowering->calls,
+             (Call){instr, source, (unsigned)draft.clobber_mask});
     return instr;
 }

@@ -25,8 +25,8 @@ typedef struct {
     bool amdgpu, pixel_shader;
     Lowered result;
     uint32_t *block_numbers;
-    Physical **physicals; // by LLVM's number
-    Reg *virtuals;        // by LLVM's index; no lanes until first named
+    Physical **physicals;  // by LLVM's number
+    Reg *virtuals;         // by LLVM's index; no lanes until first named
     uint32_t *exec_copies; // by LLVM's index: the value of `exec_turn` for which it holds exec
     uint32_t exec_turn;
     uint32_t masked_reg, masked_turn; // the result of the last AND with exec, and its turn

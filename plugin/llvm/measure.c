@@ -56,7 +56,8 @@ static void issue(Walk *walk, const MachineInstInfo *info, Unit unit, int slots)
         return;
     InFlight *loads = &walk->counters[counter_of(target, unit)];
     loads->retired += loads->issued - loads->retired == MOST_IN_FLIGHT;
-    loads->arrivals[loads->issued++ % MOST_IN_FLIGHT] = walk->wave.clock + memory_latency(target, unit);
+    loads->arrivals[loads->issued++ % MOST_IN_FLIGHT] =
+        walk->wave.clock + memory_latency(target, unit);
 }
 
 static void watch_clauses(Meter *meter, const MachineInstInfo *info, const Opcode *opcode) {
@@ -65,12 +66,14 @@ static void watch_clauses(Meter *meter, const MachineInstInfo *info, const Opcod
         return;
     }
     bool load = info->may_load && !info->may_store && opcode->unit != UNIT_LDS;
-    meter->figures->broken_clauses += load && meter->nop_since_load && meter->last_load == opcode->unit;
+    meter->figures->broken_clauses +=
+        load && meter->nop_since_load && meter->last_load == opcode->unit;
     meter->last_load = load ? opcode->unit : UNIT_COUNT;
     meter->nop_since_load = false;
 }
 
-static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr, bool has_successor) {
+static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr,
+                          bool has_successor) {
     MachineInstInfo info = bridge_describe_instr(instr);
     if (info.meta || info.bundle)
         return;
@@ -82,7 +85,8 @@ static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr
     if (opcode->role == ROLE_WAIT)
         decode_wait(meter->target, info.name, bridge_describe_operand(instr, 0).value, limits);
     Unit unit = info.inline_asm && bridge_instr_size(instr) ? UNIT_VALU : opcode->unit;
-    int slots = opcode->unit == UNIT_VALU ? issue_slots(meter->target, opcode_latency(entry, instr)) : 1;
+    int slots =
+        opcode->unit == UNIT_VALU ? issue_slots(meter->target, opcode_latency(entry, instr)) : 1;
     for (Walk *walk = meter->walks; walk < meter->walks + COUNT_OF(meter->walks); walk++) {
         if (opcode->role == ROLE_WAIT)
             wait_for(walk, limits);
@@ -95,19 +99,22 @@ static void count_registers(MachineFn *function, const Target *target, Figures *
     static const char *const classes[] = {"SGPR_32", "VGPR_32", "AGPR_32"};
     Pressure used;
     foreach_file (file)
-        figures->regs[file] = used.regs[file] = (int)bridge_count_used(function, classes[file], REGS_IN_FILE);
+        figures->regs[file] = used.regs[file] =
+            (int)bridge_count_used(function, classes[file], REGS_IN_FILE);
     figures->waves = occupancy(target, used);
 }
 
-void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target, Figures *figures) {
+void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target,
+                  Figures *figures) {
     count_registers(function, target, figures);
     Arena arena = {0};
     uint32_t *numbers;
     const Cfg *cfg = analyse_cfg(&arena, lower_graph(&arena, function, &numbers));
-    Meter meter = {.target = target,
-                   .figures = figures,
-                   .walks = {{.wave = {.target = target}}, {.wave = {.target = target, .rated = true}}},
-                   .last_load = UNIT_COUNT};
+    Meter meter = {
+        .target = target,
+        .figures = figures,
+        .walks = {{.wave = {.target = target}}, {.wave = {.target = target, .rated = true}}},
+        .last_load = UNIT_COUNT};
     foreach_machine_block (block, function) {
         for (size_t i = 0; i < COUNT_OF(meter.walks); i++)
             wave_enter_block(&meter.walks[i].wave, cfg, numbers[bridge_block_number(block)]);

@@ -2,14 +2,15 @@
 #ifndef SPILLWAY_LLVM_MEASURE_H
 #define SPILLWAY_LLVM_MEASURE_H
 
-#include "llvm/opcode_cache.h"
 #include "passes/trial.h"
+#include "llvm/opcode_cache.h"
 
 // Spills are instructions of their own only until LLVM lowers them, first the scalar and later the
 // vector ones. So this is called behind each allocator, and keeps the highest counts.
 void count_spills(MachineFn *function, OpcodeCache *opcodes, Figures *figures);
 
 // All other figures, behind branch relaxation.
-void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target, Figures *figures);
+void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target,
+                  Figures *figures);
 
 #endif

@@ -1,14 +1,12 @@
 // The way of one function through Spillway: lower, run the passes, write back, check.
 #include "bridge/diagnostics.h"
 #include "check/check.h"
+#include "passes/pipeline.h"
 #include "llvm/measure.h"
 #include "llvm/session.h"
 #include "llvm/write_back.h"
-#include "passes/pipeline.h"
 
 #include <stdio.h>
-#include <time.h> //TMP
-#include <stdlib.h> //TMP
 
 typedef struct {
     Session *session;
@@ -55,12 +53,11 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
                               trial->own_clauses, trial->cap);
     TrialSteps steps = {job, trial->function ? edit_copy : NULL, see_spills, see_result,
                         !has_pass(session->options.passes, PASS_LONG_BRANCH)};
-    clock_t t0=clock(); //TMP
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
-    bool finished = session->trials && bridge_run_trial(session->trials, job->function, job->indexes, &steps);
+    bool finished =
+        session->trials && bridge_run_trial(session->trials, job->function, job->indexes, &steps);
     stop_steering(&steering);
-    if(getenv("SWT")) fprintf(stderr,"T%s %ld\n",trial->function?"ours":"stock",clock()-t0); //TMP
     return finished;
 }
 
@@ -134,8 +131,9 @@ static Change run_job(Job *job, bool alone) {
         adopt(job, result.function);
     if (job->objection) {
         bridge_warn(session->context,
-                    arena_format(job->arena, "spillway: put '%s' back as LLVM had it, because %s. "
-                                             "This is a fault in Spillway; the code is LLVM's own.",
+                    arena_format(job->arena,
+                                 "spillway: put '%s' back as LLVM had it, because %s. "
+                                 "This is a fault in Spillway; the code is LLVM's own.",
                                  job->lowered.function->name, job->objection));
         return CHANGE_NONE;
     }
@@ -149,7 +147,8 @@ static Change run_job(Job *job, bool alone) {
 }
 
 static bool is_ignored(const Session *session, MachineFn *function) {
-    return session->broken || (!bridge_describe_function(function).amdgpu && !session->options.host);
+    return session->broken ||
+           (!bridge_describe_function(function).amdgpu && !session->options.host);
 }
 
 void skip_function(Session *session, MachineFn *function, const char *reason) {
@@ -157,7 +156,8 @@ void skip_function(Session *session, MachineFn *function, const char *reason) {
         return;
     Arena arena = {0};
     Remarks remarks = {.arena = &arena};
-    remark(&remarks, REMARK_MISSED, "spillway", "Skipped", NULL, "left to LLVM: {Reason:s}", reason);
+    remark(&remarks, REMARK_MISSED, "spillway", "Skipped", NULL, "left to LLVM: {Reason:s}",
+           reason);
     emit_remarks(bridge_describe_function(function).ir, &remarks);
     arena_free(&arena);
 }
@@ -174,21 +174,21 @@ static const char *reason_to_skip(Job *job) {
     return job->lowered.refusal;
 }
 
-Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes, bool alone) {
+Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes,
+                         bool alone) {
     if (is_ignored(session, function))
         return CHANGE_NONE;
     Arena arena = {0};
     Job job = {.session = session,
                .record = record_for(session, function),
-               .function = function, .indexes = indexes,
+               .function = function,
+               .indexes = indexes,
                .arena = &arena};
-    clock_t t0=clock(); //TMP
     const char *reason = reason_to_skip(&job);
     if (reason)
         skip_function(session, function, reason);
     Change change = reason ? CHANGE_NONE : run_job(&job, alone);
     arena_free(&arena);
-    if(getenv("SWT")) fprintf(stderr,"Tall %ld\n",clock()-t0); //TMP
     return change;
 }
 

@@ -29,8 +29,9 @@ static const char *read_module_options(Session *session, LLVMModuleRef module) {
         if (LLVMGetMDNodeNumOperands(nodes[i]) == 1)
             LLVMGetMDNodeOperands(nodes[i], &string);
         const char *text = string ? LLVMGetMDString(string, &length) : NULL;
-        const char *error = text ? parse_options(arena, &session->options, arena_string(arena, text, length))
-                                 : "expected nodes of one string each";
+        const char *error =
+            text ? parse_options(arena, &session->options, arena_string(arena, text, length))
+                 : "expected nodes of one string each";
         if (error)
             return arena_format(arena, "!spillway.options: %s", error);
     }
@@ -38,7 +39,8 @@ static const char *read_module_options(Session *session, LLVMModuleRef module) {
 }
 
 // Later sources win: the environment, the command line, the module.
-static const char *read_options(Session *session, LLVMModuleRef module, const char *const *command_line) {
+static const char *read_options(Session *session, LLVMModuleRef module,
+                                const char *const *command_line) {
     Arena *arena = &session->arena;
     const char *environment = getenv("SPILLWAY_OPTIONS"), *error = NULL;
     session->options = default_options();
@@ -130,8 +132,13 @@ void emit_remarks(LLVMValueRef function, const Remarks *remarks) {
                                              [REMARK_ANALYSIS] = BRIDGE_ANALYSIS};
     foreach_item (remark, remarks->list) {
         const char **texts = NEW(remarks->arena, const char *, 2 * (size_t)remark->arguments.count);
-        BridgeRemark out = {kinds[remark->kind], remark->pass, remark->name,
-                            remark->loc ? (LLVMMetadataRef)remark->loc->host : NULL, texts, 0, 0};
+        BridgeRemark out = {kinds[remark->kind],
+                            remark->pass,
+                            remark->name,
+                            remark->loc ? (LLVMMetadataRef)remark->loc->host : NULL,
+                            texts,
+                            0,
+                            0};
         foreach_item (argument, remark->arguments) {
             *texts++ = argument->key;
             *texts++ = argument->value;

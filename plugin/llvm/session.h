@@ -3,11 +3,11 @@
 #define SPILLWAY_LLVM_SESSION_H
 
 #include "bridge/trial.h"
+#include "passes/options.h"
+#include "remarks/remarks.h"
 #include "llvm/hooks.h"
 #include "llvm/opcode_cache.h"
 #include "llvm/steering.h"
-#include "passes/options.h"
-#include "remarks/remarks.h"
 
 // One function, from LLVM's scheduler to the end of the module.
 typedef struct {

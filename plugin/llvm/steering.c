@@ -14,9 +14,9 @@ static void set_attribute(Steering *steering, const char *key, uint32_t number) 
     steering->keys[steering->count] = key;
     steering->before[steering->count++] =
         LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, key, key_length);
-    LLVMAddAttributeAtIndex(function, FUNCTION_INDEX,
-                            LLVMCreateStringAttribute(LLVMGetValueContext(function), key, key_length,
-                                                      value, length));
+    LLVMAddAttributeAtIndex(
+        function, FUNCTION_INDEX,
+        LLVMCreateStringAttribute(LLVMGetValueContext(function), key, key_length, value, length));
 }
 
 // A cap reserves the registers above it, which must not be any that arguments or asm name.
@@ -36,7 +36,8 @@ Steering steer(LLVMValueRef function, const Function *lowered, const Target *tar
     if (own_clauses && lowered->facts.xnack)
         set_attribute(&steering, "amdgpu-max-memory-clause", 1);
     bool unified = target->processor->agprs == AGPRS_UNIFIED;
-    if (cap.vgprs && !names_register_from(lowered, FILE_VGPR, cap.vgprs - (unified ? cap.agprs : 0)) &&
+    if (cap.vgprs &&
+        !names_register_from(lowered, FILE_VGPR, cap.vgprs - (unified ? cap.agprs : 0)) &&
         !names_register_from(lowered, FILE_AGPR, cap.agprs)) {
         // LLVM doubles the number for a unified file, and splits it evenly unless told otherwise.
         set_attribute(&steering, "amdgpu-num-vgpr", unified ? cap.vgprs / 2 : cap.vgprs);
@@ -51,8 +52,10 @@ Steering steer(LLVMValueRef function, const Function *lowered, const Target *tar
 void stop_steering(Steering *steering) {
     while (steering->count) {
         const char *key = steering->keys[--steering->count];
-        LLVMRemoveStringAttributeAtIndex(steering->function, FUNCTION_INDEX, key, (unsigned)strlen(key));
+        LLVMRemoveStringAttributeAtIndex(steering->function, FUNCTION_INDEX, key,
+                                         (unsigned)strlen(key));
         if (steering->before[steering->count])
-            LLVMAddAttributeAtIndex(steering->function, FUNCTION_INDEX, steering->before[steering->count]);
+            LLVMAddAttributeAtIndex(steering->function, FUNCTION_INDEX,
+                                    steering->before[steering->count]);
     }
 }

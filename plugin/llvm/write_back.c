@@ -18,7 +18,7 @@ struct Rewrite {
     MachineFn *target;
     const Lowered *lowered;
     const Function *changed;
-    InstList all;     // as LLVM had them, debug instructions included, with NULL behind each block
+    InstList all; // as LLVM had them, debug instructions included, with NULL behind each block
     LIST(Original) originals;
     InstList added, with_pair;
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
@@ -49,14 +49,16 @@ static unsigned llvm_reg(Rewrite *rewrite, uint32_t reg) {
     if (reg < rewrite->lowered->function->regs.count)
         return VIRTUAL_REG_BIT | (reg - rewrite->lowered->physical_count);
     if (!rewrite->regs[reg]) {
-        uint32_t model = rewrite->changed->regs.items[reg].origin - rewrite->lowered->physical_count;
+        uint32_t model =
+            rewrite->changed->regs.items[reg].origin - rewrite->lowered->physical_count;
         rewrite->regs[reg] = bridge_add_reg_like(rewrite->target, VIRTUAL_REG_BIT | model);
     }
     return rewrite->regs[reg];
 }
 
 // Changes an instruction that has the operands of `from` to those of `to`.
-static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *from, const Instr *to) {
+static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *from,
+                            const Instr *to) {
     for (int i = 0; i < to->operand_count; i++) {
         const Operand *old = &from->operands[i], *new = &to->operands[i];
         if (old->reg == new->reg && old->flags == new->flags)
@@ -75,9 +77,11 @@ static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *
 }
 
 // Moves the debug instructions from `index` on, up to the next instruction that stays.
-static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t index, uint32_t origin) {
+static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t index,
+                               uint32_t origin) {
     for (; rewrite->all.items[index]; index++) {
-        const Original *next = origin < rewrite->originals.count ? &rewrite->originals.items[origin] : NULL;
+        const Original *next =
+            origin < rewrite->originals.count ? &rewrite->originals.items[origin] : NULL;
         if (!next || next->index != index)
             bridge_move_to_end(block, rewrite->all.items[index]);
         else if (next->stays)
@@ -112,9 +116,11 @@ static void hold_pair(Rewrite *rewrite, MachineInst *branch) {
     PUSH(rewrite->arena, rewrite->with_pair, branch);
 }
 
-static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *block, bool needs_pair) {
+static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *block,
+                        bool needs_pair) {
     foreach_instr (instr, block) {
-        Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals.items[instr->origin];
+        Original *original =
+            instr->origin == NO_ID ? NULL : &rewrite->originals.items[instr->origin];
         if (!original || instr->displaced || original->placed) {
             append_new(rewrite, target, instr);
             continue;
@@ -142,7 +148,8 @@ static void change_originals(Rewrite *rewrite, bool undo) {
     }
 }
 
-Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered, const Function *changed) {
+Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
+                    const Function *changed) {
     Rewrite *rewrite = NEW(arena, Rewrite, 1);
     *rewrite = (Rewrite){.arena = arena,
                          .target = target,
@@ -153,7 +160,8 @@ Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered, con
     list_originals(rewrite);
     uint32_t id = 0, index = 0, origin = 0;
     foreach_machine_block (block, target) {
-        const Block *old = &lowered->function->blocks.items[id], *new = &changed->blocks.items[id++];
+        const Block *old = &lowered->function->blocks.items[id],
+                    *new = &changed->blocks.items[id++];
         carry_debug_instrs(rewrite, block, index, origin);
         write_block(rewrite, block, new, new->jump_pair != NO_ID && old->jump_pair == NO_ID);
         origin += old->instrs.count;
@@ -182,7 +190,8 @@ void keep_rewrite(Rewrite *rewrite) {
             bridge_prefer(rewrite->target, llvm_reg(rewrite, reg), hint - 1);
     }
     // A debugger had better show no value than another one.
-    for (uint32_t reg = rewrite->lowered->physical_count; reg < rewrite->lowered->function->regs.count; reg++) {
+    for (uint32_t reg = rewrite->lowered->physical_count;
+         reg < rewrite->lowered->function->regs.count; reg++) {
         if (rewrite->disturbed[reg])
             bridge_forget_debug_values(rewrite->target, llvm_reg(rewrite, reg));
     }

@@ -173,7 +173,8 @@ static Point *measure_block(Arena *arena, LiveWalk *walk, const Block *block) {
     Point *points = NEW(arena, Point, block->instrs.count);
     for (uint32_t at = block->instrs.count; at--;) {
         const Instr *instr = block->instrs.items[at];
-        for (int i = 0; is_plain_load(instr) && i < MIN(instr->operand_count, MOST_ADDRESSES); i++) {
+        for (int i = 0; is_plain_load(instr) && i < MIN(instr->operand_count, MOST_ADDRESSES);
+             i++) {
             const Operand *use = &instr->operands[i];
             if (!is_def(use) && !(reg_of(walk->function, use)->flags & REG_PHYSICAL) &&
                 use->effective & ~walk->lanes[use->reg])
@@ -194,8 +195,12 @@ bool form_clauses(const PassContext *context, Function *function, Pressure budge
     bool changed = false;
     foreach_block (block, function) {
         live_walk_enter(&walk, block_id(function, block));
-        Former former = {context, function, budget, block->instrs.items,
-                         measure_block(scratch, &walk, block), block->instrs.count};
+        Former former = {context,
+                         function,
+                         budget,
+                         block->instrs.items,
+                         measure_block(scratch, &walk, block),
+                         block->instrs.count};
         changed |= form_in_block(&former, block);
     }
     arena_release(scratch, mark);

@@ -34,9 +34,12 @@ static void explain_floor(const PassContext *context, const Facts *facts) {
     int size = facts->max_group_size ? (int)facts->max_group_size : DEFAULT_GROUP_SIZE;
     switch (context->target->floor) {
     case FLOOR_GROUP:
-        remark_more(remarks, "a group of up to {GroupSize:d} work-items{Default:s} must fit, which "
-                             "takes {MinWaves:d} waves on each SIMD",
-                    size, size == DEFAULT_GROUP_SIZE && facts->min_group_size <= 1 ? " (HIP's default)" : "",
+        remark_more(remarks,
+                    "a group of up to {GroupSize:d} work-items{Default:s} must fit, which "
+                    "takes {MinWaves:d} waves on each SIMD",
+                    size,
+                    size == DEFAULT_GROUP_SIZE && facts->min_group_size <= 1 ? " (HIP's default)"
+                                                                             : "",
                     context->target->min_waves);
         break;
     case FLOOR_WAVES:
@@ -80,8 +83,9 @@ static void explain_budget(const PassContext *context, const Facts *facts) {
            "budget: {VGPRs:d} VGPRs and {SGPRs:d} SGPRs before it spills, because ",
            target->allocatable.regs[FILE_VGPR], target->allocatable.regs[FILE_SGPR]);
     explain_floor(context, facts);
-    remark_more(context->remarks, "; at most {MaxWaves:d} waves, with {VGPRsAtMaxWaves:d} VGPRs: ",
-                target->max_waves, vgprs_for_waves(target, target->max_waves));
+    remark_more(context->remarks,
+                "; at most {MaxWaves:d} waves, with {VGPRsAtMaxWaves:d} VGPRs: ", target->max_waves,
+                vgprs_for_waves(target, target->max_waves));
     explain_ceiling(context, facts);
     if (facts->dynamic_lds)
         remark_more(context->remarks, "; dynamic LDS is not counted, and may allow fewer");
@@ -185,9 +189,10 @@ static void explain_peak(const Peak *peak, bool changed) {
     Remarks *remarks = peak->context->remarks;
     const Layout *layout = peak->layout;
     const Loop *loop = loop_of(layout->cfg, block_at(layout, peak->at));
-    remark(remarks, REMARK_ANALYSIS, PASS, "Peak", peak->loc, changed ? "peak after Spillway's passes" : "peak");
+    remark(remarks, REMARK_ANALYSIS, PASS, "Peak", peak->loc,
+           changed ? "peak after Spillway's passes" : "peak");
     remark_more(remarks, ": {Live:d} {File:s}s are live",
-           layout->positions[peak->at].pressure.regs[peak->file], file_name(peak->file));
+                layout->positions[peak->at].pressure.regs[peak->file], file_name(peak->file));
     if (peak->loc)
         remark_more(remarks, " at line {Line:d}", (int)peak->loc->line);
     else
@@ -236,7 +241,8 @@ static void advise_on_values(const Peak *peak, int missing) {
     if (passing && !has_pass(peak->context->options->passes, PASS_SINK))
         remark_more(remarks, "; let Spillway's sink pass run, or compute the values");
     else
-        remark_more(remarks, passing ? "; compute or load the values" : "; hold fewer of the values");
+        remark_more(remarks,
+                    passing ? "; compute or load the values" : "; hold fewer of the values");
     if (group->loc)
         remark_more(remarks, " for line {Line:d}", (int)group->loc->line);
     else
@@ -291,7 +297,8 @@ static RegFile short_file(const Target *target, const Figures *figures) {
     return scalars_limit && !figures->vgpr_spills ? FILE_SGPR : FILE_VGPR;
 }
 
-void explain_pressure(const PassContext *context, const Function *function, const Figures *figures, bool changed) {
+void explain_pressure(const PassContext *context, const Function *function, const Figures *figures,
+                      bool changed) {
     if (is_host(context->target))
         return;
     explain_budget(context, &function->facts);

@@ -6,7 +6,8 @@
 #include "passes/trial.h"
 
 // The budget and its cause, the peak and the values live there, and the way out.
-void explain_pressure(const PassContext *context, const Function *function, const Figures *figures, bool changed);
+void explain_pressure(const PassContext *context, const Function *function, const Figures *figures,
+                      bool changed);
 
 // Pressure along the code, for a report to plot.
 void record_profile(const PassContext *context, const Function *function, const char *stage);

@@ -15,7 +15,8 @@ static bool feeds(const Function *function, const Instr *first, const Instr *sec
 static Operand *later_part(const Function *function, const Instr *instr) {
     foreach_def (def, instr) {
         const Reg *reg = reg_of(function, def);
-        if (!(reg->flags & REG_PHYSICAL) && def->lanes != reg->lanes && !(def->flags & OPERAND_UNDEF))
+        if (!(reg->flags & REG_PHYSICAL) && def->lanes != reg->lanes &&
+            !(def->flags & OPERAND_UNDEF))
             return def;
     }
     return NULL;
@@ -58,7 +59,8 @@ static bool plant_at(Function *function, Block *block, uint32_t at, Fault fault)
         move_instr(block, at, --block->instrs.count);
         return true;
     }
-    if (fault != FAULT_SWAP || !at || (instr->flags | block->instrs.items[at - 1]->flags) & INSTR_WALL ||
+    if (fault != FAULT_SWAP || !at ||
+        (instr->flags | block->instrs.items[at - 1]->flags) & INSTR_WALL ||
         !feeds(function, block->instrs.items[at - 1], instr))
         return false;
     move_instr(block, at, at - 1);

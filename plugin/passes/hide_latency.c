@@ -369,7 +369,8 @@ void hide_latency(Arena *scratch, const Graph *graph, const Target *target, Pres
         Unit unit = graph->instrs[reference[at]]->unit;
         if (is_slow_load(graph, reference[at])) {
             PUSH(scratch, queues[unit].loads, (PendingLoad){.node = reference[at]});
-            queues[unit].reach = (uint32_t)(memory_latency(target, unit) / target->issue_cycles) * 3 / 2;
+            queues[unit].reach =
+                (uint32_t)(memory_latency(target, unit) / target->issue_cycles) * 3 / 2;
         }
     }
     while (issuer.cursor < graph->count) {

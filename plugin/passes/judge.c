@@ -11,7 +11,8 @@
 #define VGPR_SPILL_PENALTY 0.002
 #define SGPR_SPILL_PENALTY 0.0005
 #define FIRST_SPILL 15
-// Modelled cycles against LLVM's that count as no harm: beside a gain in waves or spills, and alone.
+// Modelled cycles against LLVM's that count as no harm: beside a gain in waves or spills, and
+// alone.
 #define TOLERANCE 1.04
 #define NOISE 1.005
 // Where LLVM spills, a copy on trial may differ from the function itself by this share of spills.
@@ -24,10 +25,12 @@ static double spill_penalty(const Figures *figures) {
 }
 
 double merit(Goal goal, const Figures *figures, const Figures *stock) {
-    double cycles = sqrt(figures->cycles / stock->cycles * figures->rated_cycles / stock->rated_cycles);
+    double cycles =
+        sqrt(figures->cycles / stock->cycles * figures->rated_cycles / stock->rated_cycles);
     double bonus = goal == GOAL_OCCUPANCY ? WAVE_BONUS_FOR_OCCUPANCY : WAVE_BONUS;
     double spills = spill_penalty(figures) - spill_penalty(stock);
-    return cycles / pow((double)figures->waves / stock->waves, bonus) * exp(MAX(-4, MIN(spills, 4)));
+    return cycles / pow((double)figures->waves / stock->waves, bonus) *
+           exp(MAX(-4, MIN(spills, 4)));
 }
 
 double slowdown(const Figures *figures, const Figures *stock) {
@@ -58,7 +61,7 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
 }
 
 bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves) {
-    Figures best_case = {.waves = stock_waves, .cycles = stock.cycles, .rated_cycles = stock.rated_cycles};
-    return figures->waves > stock_waves &&
-           !find_harm(GOAL_SPEED, figures, &best_case);
+    Figures best_case = {
+        .waves = stock_waves, .cycles = stock.cycles, .rated_cycles = stock.rated_cycles};
+    return figures->waves > stock_waves && !find_harm(GOAL_SPEED, figures, &best_case);
 }

@@ -14,7 +14,8 @@ double slowdown(const Figures *figures, const Figures *stock);
 // Why `figures` must not replace `stock`, in words; or NULL.
 const char *find_harm(Goal goal, const Figures *figures, const Figures *stock);
 
-// Whether `figures` do no harm, whatever LLVM makes of code with this floor and at most these waves.
+// Whether `figures` do no harm, whatever LLVM makes of code with this floor and at most these
+// waves.
 bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves);
 
 #endif

@@ -1,9 +1,13 @@
 #include "passes/ladder.h"
 #include "passes/packing.h"
-#include <stdio.h>
-#include <stdlib.h>
 
-enum { SGPR_MARGIN = 4, LEAST_SLACK = 4, MOST_RETRIES = 3, CALLER_SAVED_VGPRS = 40, CALLER_SAVED_SGPRS = 30 };
+enum {
+    SGPR_MARGIN = 4,
+    LEAST_SLACK = 4,
+    MOST_RETRIES = 3,
+    CALLER_SAVED_VGPRS = 40,
+    CALLER_SAVED_SGPRS = 30
+};
 
 Pressure safe_pressure(const Ladder *ladder, int waves, Pressure peak) {
     const Target *target = ladder->workshop.context.target;
@@ -51,7 +55,6 @@ static Rung *add_rung(Ladder *ladder, const Version *version) {
     rung->version = *version;
     rung->floor = cycle_floor(version->lean.function, context->cfg, context->target);
     PUSH(arena, ladder->rungs, rung);
-    if(getenv("SWD")) fprintf(stderr,"  rung %d goal %d/%d lean %d/%d reached %d floor %.0f n %u\n",version->waves,version->goal.regs[1],version->goal.regs[0],version->lean.peak.regs[1],version->lean.peak.regs[0],version->reached,rung->floor.rated_cycles,function_instr_count(version->lean.function));
     return rung;
 }
 
@@ -76,7 +79,6 @@ void climb(Ladder *ladder, int first, int last, double most_cycles) {
             continue; // the next number has the same budget
         reduce_pressure(&ladder->workshop, &version);
         if (!version.reached) {
-            if(getenv("SWD")) fprintf(stderr,"  unreached %d lean %d/%d\n",waves,version.lean.peak.regs[1],version.lean.peak.regs[0]);
             ladder->refusals = version.refusals;
             if (waves == ladder->stock.waves) {
                 add_rung(ladder, &version);
@@ -106,7 +108,6 @@ void pack_rung(Ladder *ladder, Rung *rung) {
     bool spills_scalars = version->estimate.sgpr_spills; // into a VGPR of their own
     int lacking = pack_vgprs(ladder->workshop.context.scratch, version->function,
                              version->budget.regs[FILE_VGPR] - spills_scalars);
-    if(getenv("SWD")) fprintf(stderr,"  pack %d lack %d\n",version->waves,lacking);
     rung->packed = !lacking;
     rung->unpackable = lacking;
     if (lacking)

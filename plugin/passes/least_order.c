@@ -32,10 +32,10 @@ typedef struct {
     const Graph *graph;
     Rule rule;
     int weights[FILE_COUNT + 1];
-    int *effect;        // by node: the weighted change in pressure if it were taken now
-    uint32_t *tie;      // by node: the lower wins
-    uint32_t *waiting;  // by node: neighbours that must be taken first; NO_ID once it is taken
-    uint32_t *untaken;  // by value: its readers that are not taken yet
+    int *effect;       // by node: the weighted change in pressure if it were taken now
+    uint32_t *tie;     // by node: the lower wins
+    uint32_t *waiting; // by node: neighbours that must be taken first; NO_ID once it is taken
+    uint32_t *untaken; // by value: its readers that are not taken yet
     uint32_t readied;
     Heap ready;
 } Lister;
@@ -146,7 +146,8 @@ static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
 int shortfall(Pressure peak, Pressure budget) {
     int total = 0;
     foreach_file (file)
-        total += MAX(0, peak.regs[file] - budget.regs[file]) * (file == FILE_SGPR ? 1 : MAJOR_WEIGHT);
+        total +=
+            MAX(0, peak.regs[file] - budget.regs[file]) * (file == FILE_SGPR ? 1 : MAJOR_WEIGHT);
     return total;
 }
 

@@ -6,7 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { TYPE_PASSES, TYPE_GOAL, TYPE_FAULT, TYPE_TEXT, TYPE_COUNT, TYPE_FACTOR, TYPE_FLAG } OptionType;
+typedef enum {
+    TYPE_PASSES,
+    TYPE_GOAL,
+    TYPE_FAULT,
+    TYPE_TEXT,
+    TYPE_COUNT,
+    TYPE_FACTOR,
+    TYPE_FLAG
+} OptionType;
 
 typedef struct {
     OptionInfo info;

@@ -19,8 +19,8 @@ typedef struct {
 // The registers that are taken at each time. Whole spans of time are summed up, so that a long
 // live range costs little more than a short one.
 typedef struct {
-    RegSet *at;                     // by time, but for what `throughout` has
-    RegSet *throughout, *sometime;  // by span
+    RegSet *at;                    // by time, but for what `throughout` has
+    RegSet *throughout, *sometime; // by span
 } Calendar;
 
 typedef struct {
@@ -104,7 +104,8 @@ static int find_place(const Packer *packer, uint32_t id) {
     uint32_t partner = packer->partner[id];
     if (partner != NO_ID && packer->places[partner] >= 0) {
         int place = packer->places[partner] + packer->offset[id];
-        if (place >= 0 && place + width <= packer->limit && place % align == 0 && !has(&blocked, place))
+        if (place >= 0 && place + width <= packer->limit && place % align == 0 &&
+            !has(&blocked, place))
             return place;
     }
     for (int place = 0; place + width <= MOST_VGPRS; place += align) {
@@ -146,7 +147,8 @@ static int attempt(Packer *packer, Arena *scratch) {
     uint32_t failed = 0, placed = 0;
     int beyond = 0;
     foreach_item (turn, packer->turns) {
-        int place = find_place(packer, turn->reg), width = reg_width(&function->regs.items[turn->reg]);
+        int place = find_place(packer, turn->reg),
+            width = reg_width(&function->regs.items[turn->reg]);
         int end = place < 0 ? MOST_VGPRS + width : place + width;
         if (place >= 0)
             settle(packer, turn->reg, place);
@@ -167,7 +169,8 @@ static void order_turns(Packer *packer, bool widest_first) {
         uint64_t begin = UINT32_MAX;
         foreach_segment (segment, &packer->ranges, turn->reg)
             begin = MIN(begin, segment->begin);
-        uint64_t narrow = (uint64_t)(MAX_WORDS - reg_width(&packer->function->regs.items[turn->reg]));
+        uint64_t narrow =
+            (uint64_t)(MAX_WORDS - reg_width(&packer->function->regs.items[turn->reg]));
         turn->key = widest_first ? narrow << 32 | begin : begin << 32 | narrow;
     }
     qsort(packer->turns.items, packer->turns.count, sizeof(Turn), compare_turns);
@@ -180,7 +183,8 @@ static void find_partners(Packer *packer) {
         foreach_instr (instr, block) {
             const Operand *to = instr->operands, *from = to + 1;
             if (!(instr->flags & INSTR_COPY) || instr->operand_count != 2 ||
-                reg_of(function, to)->file != FILE_VGPR || reg_of(function, from)->file != FILE_VGPR)
+                reg_of(function, to)->file != FILE_VGPR ||
+                reg_of(function, from)->file != FILE_VGPR)
                 continue;
             int offset = (__builtin_ctzll(from->lanes) - __builtin_ctzll(to->lanes)) / 2;
             packer->partner[to->reg] = from->reg;

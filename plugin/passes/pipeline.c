@@ -27,8 +27,8 @@ static Function *with_undef_marks(const PassContext *context, const Function *fu
     return marked;
 }
 
-static void print_stage(const Pipeline *pipeline, const PassContext *context, const History *history,
-                        Pass pass, bool after) {
+static void print_stage(const Pipeline *pipeline, const PassContext *context,
+                        const History *history, Pass pass, bool after) {
     const Options *options = pipeline->options;
     if (!pipeline->print || !has_pass(after ? options->print_after : options->print_before, pass))
         return;
@@ -87,20 +87,25 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
     const Function *output = history.stages[PASS_COUNT];
     if (pipeline->explains) {
         measure_choice(pipeline, context, input, &choice);
-        explain_pressure(context, output, &choice.figures, history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+        explain_pressure(context, output, &choice.figures,
+                         history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     }
     if (pipeline->with_profile) {
         record_profile(context, input, "before");
         record_profile(context, output, "after");
     }
 
-    PipelineResult result = {.changed = history.changed, .own_clauses = choice.trial.own_clauses, .cap = choice.trial.cap};
+    PipelineResult result = {.changed = history.changed,
+                             .own_clauses = choice.trial.own_clauses,
+                             .cap = choice.trial.cap};
     // Even unchanged code is allocated differently once written back, and a trial has seen that.
     Fault fault = context->options->plant_fault;
-    result.only_adds = !choice.decided && !fault && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+    result.only_adds =
+        !choice.decided && !fault && !(history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     if (!history.changed && result.only_adds)
         return result;
-    result.function = result.only_adds ? function_copy(input->arena, output) : with_undef_marks(context, output);
+    result.function =
+        result.only_adds ? function_copy(input->arena, output) : with_undef_marks(context, output);
     if (fault)
         plant_fault(result.function, fault);
     const char *error = validate_function(input->arena, result.function);

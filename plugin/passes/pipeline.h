@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Function *function; // in the input's arena, and not checked yet; NULL if nothing changed
     PassSet changed;    // the passes whose work is in it
-    bool only_adds; // and no trial has seen it written back
+    bool only_adds;     // and no trial has seen it written back
     bool own_clauses;   // LLVM's clause pass must stand down
     RegisterCap cap;
     const char *error; // a pass broke a rule of the IR; `function` is NULL then

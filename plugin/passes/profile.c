@@ -62,13 +62,14 @@ void record_profile(const PassContext *context, const Function *function, const 
     for (int waves = target->max_waves, last = 0; waves >= target->min_waves; waves--) {
         int vgprs = vgprs_for_waves(target, waves);
         if (vgprs > last)
-            lists.steps = with_item(scratch, lists.steps, arena_format(scratch, "%d:%d", waves, vgprs));
+            lists.steps =
+                with_item(scratch, lists.steps, arena_format(scratch, "%d:%d", waves, vgprs));
         last = vgprs;
     }
     remark(context->remarks, REMARK_ANALYSIS, "spillway", "Profile", NULL,
-           "|{Stage:s}{Instructions:d}{VGPRs:s}{SGPRs:s}{Lines:s}{Loops:s}{Steps:s}{Limit:d}", stage,
-           (int)function_instr_count(function), lists.vgprs, lists.sgprs, lists.lines, lists.loops,
-           lists.steps,
+           "|{Stage:s}{Instructions:d}{VGPRs:s}{SGPRs:s}{Lines:s}{Loops:s}{Steps:s}{Limit:d}",
+           stage, (int)function_instr_count(function), lists.vgprs, lists.sgprs, lists.lines,
+           lists.loops, lists.steps,
            MIN(vector_footprint(target, target->allocatable),
                vgprs_for_waves(target, target->min_waves)));
     arena_release(scratch, mark);

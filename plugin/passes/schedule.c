@@ -61,7 +61,8 @@ Scheduler *scheduler_new(Arena *arena, const PassContext *context, const Functio
                 scheduler->fixed = pressure_max(scheduler->fixed, here);
                 continue;
             }
-            record_region(scheduler, builder, &walk, (Region){.block = block, .begin = begin, .end = end});
+            record_region(scheduler, builder, &walk,
+                          (Region){.block = block, .begin = begin, .end = end});
             end = begin;
         }
     }

@@ -5,7 +5,8 @@
 #include "passes/pass.h"
 
 // The regions of one function, with their graphs and what is known of their orders. It serves any
-// number of budgets, and any function that shares its instructions, until instructions are added or removed.
+// number of budgets, and any function that shares its instructions, until instructions are added or
+// removed.
 typedef struct Scheduler Scheduler;
 
 // Stage 0: records the regions, in one walk of each block.

@@ -9,8 +9,6 @@
 #include "passes/packing.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 // A version whose estimate is this close to harmless may still turn out so.
 #define ESTIMATE_DOUBT 1.08
@@ -32,8 +30,8 @@ typedef struct {
     Ladder ladder;
     Wave stock_wave;
     CycleFloor stock_floor;
-    bool needs_hints; // a version without them has been tried, and spilled
-    bool packs; // hints are possible
+    bool needs_hints;     // a version without them has been tried, and spilled
+    bool packs;           // hints are possible
     int most_stock_waves; // by its pressure
     bool stock_measured;
     unsigned trials_left;
@@ -77,7 +75,6 @@ static void measure_stock(Search *search) {
         search->trials_left = 0; // there is nothing to hold a version against
     if (!search->best.version)
         search->best = stock;
-    if(getenv("SWD")) fprintf(stderr,"  stock: waves %d v %d a %d s %d spills %d/%d cyc %.0f rated %.0f\n",stock.figures.waves,stock.figures.regs[1],stock.figures.regs[2],stock.figures.regs[0],stock.figures.vgpr_spills,stock.figures.sgpr_spills,stock.figures.cycles,stock.figures.rated_cycles);
 }
 
 // LLVM's code in the terms of the estimate, which alone knows nothing of spill code.
@@ -109,7 +106,8 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
 static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
     Goal goal = search->context->options->goal;
     Figures expected = expected_figures(search, rung);
-    if (rung->tried || (rung->unpackable && search->needs_hints) || (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
+    if (rung->tried || (rung->unpackable && search->needs_hints) ||
+        (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
         return INFINITY;
     if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
         return search->best.version ? INFINITY : rung->floor.rated_cycles / stock->cycles / 2;
@@ -136,8 +134,8 @@ static Rung *most_promising(Search *search, double *promise) {
         if (best && !best->finished) {
             finish_version(&ladder->workshop, &best->version, search->context->options->passes);
             best->finished = true;
-            if(getenv("SWD")) {Figures e=expected_figures(search,best); fprintf(stderr,"  finish %d peak %d/%d cost %.3f\n",best->version.waves,best->version.peak.regs[1],best->version.peak.regs[0],slowdown(&e,&stock));}
-        } else if (best && search->packs && best->version.reached && !best->packed && !best->unpackable) {
+        } else if (best && search->packs && best->version.reached && !best->packed &&
+                   !best->unpackable) {
             pack_rung(ladder, best);
         } else {
             return best;
@@ -173,7 +171,6 @@ static bool run_trial(Search *search, Choice *choice) {
     search->trials_left -= search->trials_left > 0;
     choice->decided = true;
     measure_choice(search->pipeline, search->context, search->input, choice);
-    if(getenv("SWD")) fprintf(stderr,"  trial %d: waves %d v %d a %d s %d spills %d/%d cyc %.0f rated %.0f\n",choice->version->waves,choice->figures.waves,choice->figures.regs[1],choice->figures.regs[2],choice->figures.regs[0],choice->figures.vgpr_spills,choice->figures.sgpr_spills,choice->figures.cycles,choice->figures.rated_cycles);
     return choice->measured;
 }
 
@@ -186,7 +183,6 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
         return INFINITY;
     const char *harm = find_harm(goal, &choice->figures, stock);
     double reached = merit(goal, &choice->figures, stock);
-    if(getenv("SWD")) fprintf(stderr,"    merit %.3f slowdown %.3f %s\n",reached,slowdown(&choice->figures,stock),harm?harm:"");
     search->harm = harm ? harm : search->harm;
     if (!harm && (!search->best.version || reached < search->best_merit)) {
         search->best = *choice;
@@ -198,7 +194,8 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
 // Code that keeps its busiest unit busy cannot be far behind any other order.
 static bool seems_harmless(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
-    double waiting = cycles_per_wave(&version->wave, version->waves) / rung->floor.rated_cycles * ESTIMATE_ERROR;
+    double waiting =
+        cycles_per_wave(&version->wave, version->waves) / rung->floor.rated_cycles * ESTIMATE_ERROR;
     Figures figures = {.waves = version->waves,
                        .cycles = rung->floor.cycles * waiting,
                        .rated_cycles = rung->floor.rated_cycles * waiting};
@@ -229,8 +226,7 @@ static void try_rung(Search *search, Rung *rung, double promise) {
     search->needs_hints |= rung->unpackable && !delivers;
     rung->cycles = delivers ? figures->rated_cycles : 0;
     if (choice.measured && !search->stock_measured && !search->best.version && delivers &&
-        is_surely_harmless(figures, search->stock_floor,
-                           search->most_stock_waves)) {
+        is_surely_harmless(figures, search->stock_floor, search->most_stock_waves)) {
         search->best = choice;
         search->trials_left = 0; // it runs at the pace of its busiest unit
         return;
@@ -240,7 +236,8 @@ static void try_rung(Search *search, Rung *rung, double promise) {
         if (delivers && isfinite(reached))
             search->optimism *= reached / promise;
     }
-    if (choice.measured && figures->vgpr_spills && rung->version.reached && !rung->unpackable && search->trials_left)
+    if (choice.measured && figures->vgpr_spills && rung->version.reached && !rung->unpackable &&
+        search->trials_left)
         add_roomier_rung(&search->ladder, rung, figures->vgpr_spills + 1);
 }
 
@@ -316,7 +313,8 @@ static void force_budget(Search *search) {
     Version *version = NEW(search->input->arena, Version, 1);
     *version = plan_version(&search->ladder, search->most_stock_waves, first_lean(workshop));
     foreach_file (file)
-        version->goal.regs[file] = version->budget.regs[file] = (int)search->context->options->max_regs;
+        version->goal.regs[file] = version->budget.regs[file] =
+            (int)search->context->options->max_regs;
     reduce_pressure(workshop, version);
     finish_version(workshop, version, search->context->options->passes);
     search->ladder.refusals = version->refusals;
@@ -328,7 +326,8 @@ static void remark_on_offer(Search *search) {
     Rung *offer = NULL;
     foreach_item (rung, search->ladder.rungs) {
         int waves = (*rung)->version.waves;
-        if (waves > (offer ? offer->version.waves : best->waves) && (!(*rung)->tried || (*rung)->cycles > 0))
+        if (waves > (offer ? offer->version.waves : best->waves) &&
+            (!(*rung)->tried || (*rung)->cycles > 0))
             offer = *rung;
     }
     if (!offer || search->context->options->goal != GOAL_SPEED)
@@ -339,10 +338,11 @@ static void remark_on_offer(Search *search) {
     double price = offer->tried ? offer->cycles / best->rated_cycles
                                 : cycles_per_wave(&offer->version.wave, offer->version.waves) /
                                       cycles_per_wave(own, best->waves);
-    remark(search->context->remarks, REMARK_MISSED, "spillway", "Offer", NULL,
-           "{OfferWaves:d} waves instead of {Waves:d} are on offer, at {Price:f} times the modelled "
-           "cycles; -spillway-goal=occupancy takes them",
-           offer->version.waves, best->waves, price);
+    remark(
+        search->context->remarks, REMARK_MISSED, "spillway", "Offer", NULL,
+        "{OfferWaves:d} waves instead of {Waves:d} are on offer, at {Price:f} times the modelled "
+        "cycles; -spillway-goal=occupancy takes them",
+        offer->version.waves, best->waves, price);
 }
 
 static void remark_on_choice(Search *search) {
@@ -370,20 +370,20 @@ static void remark_on_choice(Search *search) {
 
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
     const Options *options = context->options;
-    Search search = {.pipeline = pipeline,
-                     .context = context,
-                     .input = input,
-                     .ladder = {workshop_new(context, input), .on_trial = can_try(pipeline, context, input)},
-                     .stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target),
-.stock_floor = cycle_floor(input, context->cfg, context->target),
-.packs = pipeline->compile && can_pack(input),
-                     .optimism = 1,
-                     .best_merit = 1};
+    Search search = {
+        .pipeline = pipeline,
+        .context = context,
+        .input = input,
+        .ladder = {workshop_new(context, input), .on_trial = can_try(pipeline, context, input)},
+        .stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target),
+        .stock_floor = cycle_floor(input, context->cfg, context->target),
+        .packs = pipeline->compile && can_pack(input),
+        .optimism = 1,
+        .best_merit = 1};
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
     search.most_stock_waves = search.ladder.stock.waves;
     search.trials_left = search.ladder.on_trial ? options->trials : UINT32_MAX;
-    if(getenv("SWD")) fprintf(stderr,"%.30s n %u peak %d/%d waves %d (max %d) est %.0f\n",input->name,function_instr_count(input),search.ladder.workshop.input_peak.regs[1],search.ladder.workshop.input_peak.regs[0],search.most_stock_waves,context->target->max_waves,search.ladder.stock.cycles);
     if (options->passes & ~(1U << PASS_LONG_BRANCH))
         (options->max_regs ? force_budget : find_best)(&search);
     if (context->remarks)

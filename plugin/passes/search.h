@@ -9,7 +9,8 @@ typedef struct {
     Version *version; // NULL: the function stays as LLVM had it
     Trial trial;      // how LLVM is to finish it
     Figures figures;
-    bool decided; // by a trial or by its hints, which hold only for a function that is written back whole
+    bool decided; // by a trial or by its hints, which hold only for a function that is written back
+                  // whole
     bool measured; // `figures` come from a trial
 } Choice;
 

@@ -16,7 +16,9 @@ void workshop_free(Workshop *workshop) {
 }
 
 Lean first_lean(const Workshop *workshop) {
-    return (Lean){workshop->input, workshop->input, workshop->input_peak,
+    return (Lean){workshop->input,
+                  workshop->input,
+                  workshop->input_peak,
                   {.copies_left = workshop->context.options->sink_copy_limit}};
 }
 
@@ -28,7 +30,8 @@ static bool is_enabled(const Workshop *workshop, Pass pass) {
 static Scheduler *scheduler_for(Workshop *workshop, const Lean *lean) {
     if (workshop->scheduled != lean->sunk) {
         arena_release(&workshop->scheduler_arena, (ArenaMark){0});
-        workshop->scheduler = scheduler_new(&workshop->scheduler_arena, &workshop->context, lean->function);
+        workshop->scheduler =
+            scheduler_new(&workshop->scheduler_arena, &workshop->context, lean->function);
         workshop->scheduled = lean->sunk;
     }
     return workshop->scheduler;
@@ -68,12 +71,12 @@ void reduce_pressure(Workshop *workshop, Version *version) {
     }
     // SGPRs that spill at any number of waves do not stand in the way of more.
     Pressure needed = lean->peak;
-    needed.regs[FILE_SGPR] = MIN(needed.regs[FILE_SGPR],
-                                 workshop->context.target->allocatable.regs[FILE_SGPR]);
+    needed.regs[FILE_SGPR] =
+        MIN(needed.regs[FILE_SGPR], workshop->context.target->allocatable.regs[FILE_SGPR]);
     version->reached = fits(needed, version->budget);
-    if (workshop->context.remarks && !fits(lean->peak, version->budget) && is_enabled(workshop, PASS_SCHEDULE))
-        remark_on_overflows(scheduler_for(workshop, lean), &version->refusals,
-                            version->budget);
+    if (workshop->context.remarks && !fits(lean->peak, version->budget) &&
+        is_enabled(workshop, PASS_SCHEDULE))
+        remark_on_overflows(scheduler_for(workshop, lean), &version->refusals, version->budget);
 }
 
 void finish_version(Workshop *workshop, Version *version, PassSet passes) {

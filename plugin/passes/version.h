@@ -10,7 +10,7 @@
 // The function with pressure brought down, and no register spent on latency yet. Each one starts
 // from the one for fewer waves.
 typedef struct {
-    const Function *sunk;  // as sink left it; the input if sink did nothing
+    const Function *sunk;     // as sink left it; the input if sink did nothing
     const Function *function; // the same instructions, in the order that has `peak`
     Pressure peak;
     SinkState sink;

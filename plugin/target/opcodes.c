@@ -54,7 +54,8 @@ static Unit unit_of(const char *name, uint64_t flags) {
         return UNIT_SMEM;
     if (flags & FLAG(DS))
         return UNIT_LDS;
-    if (flags & (FLAG(MUBUF) | FLAG(MTBUF) | FLAG(MIMG) | FLAG(VIMAGE) | FLAG(VSAMPLE) | FLAG(FLAT)))
+    if (flags &
+        (FLAG(MUBUF) | FLAG(MTBUF) | FLAG(MIMG) | FLAG(VIMAGE) | FLAG(VSAMPLE) | FLAG(FLAT)))
         return UNIT_VMEM;
     if (matches(name, "V_MFMA*|V_SMFMAC*|V_WMMA*|V_SWMMAC*"))
         return UNIT_MATRIX;
@@ -67,8 +68,9 @@ static uint32_t flags_of(const char *name, uint64_t flags, Unit unit) {
     uint32_t result = 0;
     if (flags & (FLAG(DPP) | FLAG(VINTRP) | FLAG(VINTERP) | FLAG(LDSDIR) | FLAG(WQM)) ||
         unit == UNIT_MATRIX ||
-        matches(name, "V_READLANE*|V_READFIRSTLANE*|V_WRITELANE*|V_PERMLANE*|V_SET_INACTIVE*|*_DPP_*"
-                      "|DS_*PERMUTE*|DS_SWIZZLE*|*_LOAD_TR*|DS_READ_*_TR_*"))
+        matches(name,
+                "V_READLANE*|V_READFIRSTLANE*|V_WRITELANE*|V_PERMLANE*|V_SET_INACTIVE*|*_DPP_*"
+                "|DS_*PERMUTE*|DS_SWIZZLE*|*_LOAD_TR*|DS_READ_*_TR_*"))
         result |= INSTR_CROSS_THREAD;
     if (flags & (FLAG(LDSDIR) | FLAG(VINTERP) | FLAG(VINTRP)) ||
         matches(name, "WQM|SOFT_WQM|*STRICT_W*|V_SET_INACTIVE*|SI_INIT_*|SI_WHOLE_WAVE_*|SI_KILL_*"
@@ -119,8 +121,9 @@ Opcode classify_opcode(const char *name, uint64_t target_flags) {
     opcode.pure = !opcode.flags && opcode.unit != UNIT_NONE &&
                   !matches(name, "*_MOVREL*|*_INDIRECT_*|V_SWAP*|S_GETPC*|S_GETREG*");
     opcode.takes_derivatives = target_flags & FLAG(WQM);
-    opcode.leads_pair = matches(name, "V_MOV_B32_*|V_CNDMASK_B32_*|V_FMA[ACM]*_F32*|V_MUL_*F32_*|V_ADD_F32_*"
-                                      "|V_SUB*_F32_*|V_M[AI][XN]_*F32_*|V_DOT2C_*");
+    opcode.leads_pair =
+        matches(name, "V_MOV_B32_*|V_CNDMASK_B32_*|V_FMA[ACM]*_F32*|V_MUL_*F32_*|V_ADD_F32_*"
+                      "|V_SUB*_F32_*|V_M[AI][XN]_*F32_*|V_DOT2C_*");
     opcode.masks_by_vcc = matches(name, "V_CNDMASK_B*|V_ADDC_U32_*|V_SUBB_U32_*|V_SUBBREV_U32_*");
     if (opcode.masks_by_vcc && matches(name, "*_e64"))
         opcode.mask_operand = matches(name, "V_CNDMASK*") ? 5 : 4;

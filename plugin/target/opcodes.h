@@ -17,13 +17,13 @@ typedef enum {
 
 typedef struct {
     Unit unit;
-    uint32_t flags;      // INSTR_ flags that it always has
-    uint32_t exec_flags; // and those that it has if it writes exec
+    uint32_t flags;         // INSTR_ flags that it always has
+    uint32_t exec_flags;    // and those that it has if it writes exec
     bool takes_derivatives; // in a pixel shader, LLVM runs what feeds it for whole quads
-    bool leads_pair; // can be the first of two that issue together, where wave32 has that
-    bool pure;           // repeatable, unless LLVM or its operands say otherwise
-    int mask_operand;    // the explicit operand with a bit for each thread, or -1
-    bool masks_by_vcc;   // an implicit use of vcc is such an operand
+    bool leads_pair;        // can be the first of two that issue together, where wave32 has that
+    bool pure;              // repeatable, unless LLVM or its operands say otherwise
+    int mask_operand;       // the explicit operand with a bit for each thread, or -1
+    bool masks_by_vcc;      // an implicit use of vcc is such an operand
     Role role;
     int spill_words;
 } Opcode;

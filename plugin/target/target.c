@@ -64,8 +64,8 @@ static GroupHome group_home(const Processor *processor, const Facts *facts) {
 
 static int resident_groups(GroupHome home, int group_waves, uint32_t lds_bytes) {
     // A group of one wave needs no barrier.
-    int groups = group_waves == 1 ? home.wave_slots
-                                  : MIN(home.wave_slots / group_waves, home.barriers);
+    int groups =
+        group_waves == 1 ? home.wave_slots : MIN(home.wave_slots / group_waves, home.barriers);
     return lds_bytes ? MIN(groups, (int)((uint32_t)home.lds_bytes / lds_bytes)) : groups;
 }
 
@@ -87,10 +87,11 @@ static int waves_by_groups(GroupHome home, int smallest, int largest, uint32_t l
 static void find_wave_range(Target *target, const Facts *facts, int wave_size) {
     const Processor *processor = target->processor;
     GroupHome home = group_home(processor, facts);
-    int largest_size = facts->max_group_size ? (int)MIN(facts->max_group_size, MAX_GROUP_SIZE)
-                                             : MAX_GROUP_SIZE;
+    int largest_size =
+        facts->max_group_size ? (int)MIN(facts->max_group_size, MAX_GROUP_SIZE) : MAX_GROUP_SIZE;
     int smallest_size = (int)MIN(MAX(facts->min_group_size, 1), (uint32_t)largest_size);
-    int smallest = divide_up(smallest_size, wave_size), largest = divide_up(largest_size, wave_size);
+    int smallest = divide_up(smallest_size, wave_size),
+        largest = divide_up(largest_size, wave_size);
 
     int without_lds = waves_by_groups(home, smallest, largest, 0);
     target->max_waves = waves_by_groups(home, smallest, largest, facts->lds_bytes);
@@ -176,7 +177,8 @@ static void find_allocatable(Target *target, const Facts *facts) {
     int footprint = vgprs_for_waves(target, target->min_waves);
     if (footprint == addressable_footprint(target))
         target->floor = FLOOR_FILE;
-    uint64_t asked = (uint64_t)facts->num_vgpr * (target->processor->agprs == AGPRS_UNIFIED ? 2 : 1);
+    uint64_t asked =
+        (uint64_t)facts->num_vgpr * (target->processor->agprs == AGPRS_UNIFIED ? 2 : 1);
     if (asked && asked < (uint64_t)footprint) {
         footprint = (int)asked;
         target->floor = FLOOR_NUM_VGPR;

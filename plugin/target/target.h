@@ -24,7 +24,13 @@ typedef struct {
 } Processor;
 
 // Why a function cannot have more waves, however few registers it uses.
-typedef enum { CEILING_HARDWARE, CEILING_GROUP, CEILING_LDS, CEILING_AUTHOR, CEILING_CALLEE } Ceiling;
+typedef enum {
+    CEILING_HARDWARE,
+    CEILING_GROUP,
+    CEILING_LDS,
+    CEILING_AUTHOR,
+    CEILING_CALLEE
+} Ceiling;
 // Why it must fit a number of waves, and spills if it does not.
 typedef enum { FLOOR_FILE, FLOOR_GROUP, FLOOR_WAVES, FLOOR_NUM_VGPR } Floor;
 

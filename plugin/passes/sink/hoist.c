@@ -26,7 +26,8 @@ static uint32_t site_behind(const Hoister *hoister, Accesses accesses, Lanes lan
         if (from - access > LONGEST_SEARCH)
             return access->at + 1;
         if (access->operand->effective & lanes)
-            site = MAX(site, hoister->sites[access->at] ? hoister->sites[access->at] : access->at + 1);
+            site =
+                MAX(site, hoister->sites[access->at] ? hoister->sites[access->at] : access->at + 1);
     }
     return site;
 }
@@ -86,7 +87,8 @@ static bool weigh_source(Hoister *hoister, Move *move, const Operand *use) {
     }
     const Access *def = access_from(layout->defs[use->reg], move->at);
     // Inline asm may start a load that other asm waits for, unknown to the compiler.
-    if (def > layout->defs[use->reg].begin && layout->positions[def[-1].at].instr->flags & INSTR_ASM)
+    if (def > layout->defs[use->reg].begin &&
+        layout->positions[def[-1].at].instr->flags & INSTR_ASM)
         return false;
     uint32_t site = site_behind(hoister, layout->defs[use->reg], use->effective, move->at);
     if (access->last && !repeated && is_vector(reg)) {
@@ -108,7 +110,8 @@ static bool weigh_move(Hoister *hoister, Move *move) {
         return false;
     foreach_def (def, instr) {
         const Access *access = access_of(layout->defs[def->reg], def, move->at);
-        move->ended[reg_of(layout->function, def)->file] -= count_words(def->effective & ~access->last);
+        move->ended[reg_of(layout->function, def)->file] -=
+            count_words(def->effective & ~access->last);
         uint32_t defs = site_behind(hoister, layout->defs[def->reg], def->effective, move->at);
         uint32_t uses = site_behind(hoister, layout->uses[def->reg], def->effective, move->at);
         move->earliest = MAX(move->earliest, MAX(defs, uses));
@@ -165,8 +168,13 @@ static void try_hoist(Hoister *hoister, uint32_t at) {
     range_add(&round->excess[FILE_VGPR], site, at, -freed);
     double cost = instr_cost(round->context->target, instr) *
                   MAX(frequency_at(round, site) - frequency_at(round, at), 0.0);
-    record_move(round, (SinkMove){.loc = instr->loc, .opcode = instr->name, .hoisted = true,
-                                  .file = FILE_VGPR, .stage = STAGE_CHEAP, .freed = freed, .cost = cost});
+    record_move(round, (SinkMove){.loc = instr->loc,
+                                  .opcode = instr->name,
+                                  .hoisted = true,
+                                  .file = FILE_VGPR,
+                                  .stage = STAGE_CHEAP,
+                                  .freed = freed,
+                                  .cost = cost});
 }
 
 void hoist_consumers(Round *round) {
@@ -175,7 +183,8 @@ void hoist_consumers(Round *round) {
                        NEW(round->arena, uint32_t, layout->count)};
     for (uint32_t at = 1; at < layout->count; at++) {
         const Instr *previous = layout->positions[at - 1].instr;
-        hoister.regions[at] = !previous || previous->flags & INSTR_WALL ? at : hoister.regions[at - 1];
+        hoister.regions[at] =
+            !previous || previous->flags & INSTR_WALL ? at : hoister.regions[at - 1];
         if (round->area[FILE_VGPR][at])
             try_hoist(&hoister, at);
     }

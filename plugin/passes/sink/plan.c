@@ -145,10 +145,12 @@ static void weigh_kept_sources(const Round *round, Plan *plan) {
     foreach_item (recipe, plan->recipes) {
         uint32_t until = live_until(round->layout, plan->def->at, recipe->site);
         double added = 0;
-        for (const KeptSource *kept = recipe->kept; kept < recipe->kept + recipe->kept_count; kept++) {
+        for (const KeptSource *kept = recipe->kept; kept < recipe->kept + recipe->kept_count;
+             kept++) {
             const RegState *source = &round->regs[kept->reg];
             if (round->function->regs.items[kept->reg].file == plan->file)
-                added += (double)(area[until] - area[kept->from]) * count_words(kept->lanes) / source->sharers;
+                added += (double)(area[until] - area[kept->from]) * count_words(kept->lanes) /
+                         source->sharers;
         }
         plan->gain = MIN(plan->gain, plan->words - added / (double)MAX(plan->area, 1));
     }
@@ -162,8 +164,8 @@ Refusal make_plan(Round *round, Plan *plan) {
     Lanes lanes = def->operand->effective & ~def->last;
     plan->file = round->function->regs.items[reg].file;
     plan->gain = plan->words = count_words(lanes);
-    plan->local = instr->flags & INSTR_PER_THREAD &&
-                  (layout->opaque_exec || plan->file == FILE_SGPR);
+    plan->local =
+        instr->flags & INSTR_PER_THREAD && (layout->opaque_exec || plan->file == FILE_SGPR);
     plan->recipes.count = plan->holes.count = 0;
     plan->cost = 0;
     plan->area = 0;

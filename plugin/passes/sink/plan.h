@@ -12,8 +12,8 @@ typedef struct {
     bool local;           // each block that reads the value gets its own clone
     LIST(Recipe) recipes; // empty if no overflow lies between the value's uses
     LIST(Hole) holes;
-    double gain; // registers freed, less those that the sources keep
-    double cost; // issue slots added, weighted by frequency
+    double gain;  // registers freed, less those that the sources keep
+    double cost;  // issue slots added, weighted by frequency
     int64_t area; // of the excess in the holes
 } Plan;
 

@@ -260,8 +260,7 @@ static bool reads_from_batch(const Batch *batch, const Operand *use, uint32_t at
     const Layout *layout = batch->round->layout;
     for (Lanes rest = use->effective; rest;) {
         const Access *def = reaching_def(layout, use->reg, &rest, at);
-        if (!def || !has_step(batch, def->at) ||
-            !reads_own_thread(batch->round, use, at, def->at))
+        if (!def || !has_step(batch, def->at) || !reads_own_thread(batch->round, use, at, def->at))
             return false;
     }
     return use->effective || use->flags & OPERAND_TIED;

@@ -132,7 +132,8 @@ static void keep_sources(Round *round, const Recipe *recipe) {
         RegState *state = &round->regs[kept->reg];
         RegFile file = round->function->regs.items[kept->reg].file;
         uint32_t from = kept->from, until = live_until(round->layout, from, recipe->site);
-        if (state->kept_from <= from && from <= state->kept_until && !(kept->lanes & ~state->kept_lanes))
+        if (state->kept_from <= from && from <= state->kept_until &&
+            !(kept->lanes & ~state->kept_lanes))
             from = state->kept_until; // an earlier recipe of the same plan has paid for that much
         else
             state->kept_from = state->kept_until = from;
@@ -143,7 +144,8 @@ static void keep_sources(Round *round, const Recipe *recipe) {
     }
     for (uint32_t i = 0; i < recipe->step_count; i++) {
         foreach_use (use, round->layout->positions[recipe->steps[i]].instr) {
-            if (use->reg != recipe->reg && is_read_from_outside(round, recipe, use, recipe->steps[i]))
+            if (use->reg != recipe->reg &&
+                is_read_from_outside(round, recipe, use, recipe->steps[i]))
                 PUSH(round->arena, round->regs[use->reg].new_reads, recipe->site);
         }
     }
@@ -166,15 +168,17 @@ static void accept_plan(Chooser *chooser, Stage stage) {
     const Recipe *first = &plan->recipes.items[0];
     const Layout *layout = round->layout;
     if (round->moves)
-        record_move(round, (SinkMove){.loc = source_of_value(layout, plan->def),
-                                      .opcode = instr->name,
-                                      .file = plan->file,
-                                      .stage = (int)stage,
-                                      .depth = (int)loop_of(layout->cfg, block_at(layout, first->site))->depth,
-                                      .places = (int)plan->recipes.count,
-                                      .chain = (int)first->step_count,
-                                      .freed = plan->words,
-                                      .cost = plan->cost});
+        record_move(
+            round,
+            (SinkMove){.loc = source_of_value(layout, plan->def),
+                       .opcode = instr->name,
+                       .file = plan->file,
+                       .stage = (int)stage,
+                       .depth = (int)loop_of(layout->cfg, block_at(layout, first->site))->depth,
+                       .places = (int)plan->recipes.count,
+                       .chain = (int)first->step_count,
+                       .freed = plan->words,
+                       .cost = plan->cost});
 }
 
 static int compare_recipes(const void *left, const void *right) {
@@ -305,7 +309,8 @@ static void remark_on_peak(Chooser *chooser, const SinkState *state, RegFile fil
                    source_of_value(layout, totals[refusal].example),
                    "left {Registers:d} {File:s}(s) live across the peak, such as the result of "
                    "{Instruction:s}: {Reason:s}",
-                   totals[refusal].words, file_name(file), layout->positions[totals[refusal].example->at].instr->name,
+                   totals[refusal].words, file_name(file),
+                   layout->positions[totals[refusal].example->at].instr->name,
                    refusal_names[refusal][1]);
     }
 }

@@ -6,7 +6,8 @@
 static bool is_same_line(const SourceLoc *a, const SourceLoc *b) {
     if (!a || !b)
         return a == b;
-    return a->line == b->line && (a->file && b->file ? !strcmp(a->file, b->file) : a->file == b->file);
+    return a->line == b->line &&
+           (a->file && b->file ? !strcmp(a->file, b->file) : a->file == b->file);
 }
 
 static bool is_alike(const SinkMove *a, const SinkMove *b) {
@@ -35,13 +36,16 @@ void remark_on_moves(Remarks *remarks, SinkMoves moves) {
     foreach_item (move, moves) {
         if (move->hoisted)
             remark(remarks, REMARK_PASSED, SINK_PASS, "Hoisted", move->loc,
-                   "brought {Values:d} {Instruction:s} up to the operands", move->values, move->opcode);
+                   "brought {Values:d} {Instruction:s} up to the operands", move->values,
+                   move->opcode);
         else
-            remark(remarks, REMARK_PASSED, SINK_PASS, "Sunk", move->loc,
-                   "made {Values:d} value(s) of {Instruction:s} again, at {Places:d} place(s) of loop "
-                   "depth {Depth:d}, with chains of up to {Chain:d}",
-                   move->values, move->opcode, move->places, move->depth, move->chain);
-        remark_more(remarks, ": stage {Stage:d}, frees {Freed:d} {File:s}(s), costs {Cost:f} issue slots",
+            remark(
+                remarks, REMARK_PASSED, SINK_PASS, "Sunk", move->loc,
+                "made {Values:d} value(s) of {Instruction:s} again, at {Places:d} place(s) of loop "
+                "depth {Depth:d}, with chains of up to {Chain:d}",
+                move->values, move->opcode, move->places, move->depth, move->chain);
+        remark_more(remarks,
+                    ": stage {Stage:d}, frees {Freed:d} {File:s}(s), costs {Cost:f} issue slots",
                     move->stage, move->freed, file_name(move->file), MAX(move->cost, 0.0));
     }
 }

@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
     LIST(Hole) holes; // that the moves of this round leave in it
     IdList new_reads; // sites at which the moves of this round read it
-    Lanes merged;    // see merged_lanes
-    uint32_t end; // the last position at which it is live, as the round began
+    Lanes merged;     // see merged_lanes
+    uint32_t end;     // the last position at which it is live, as the round began
     Lanes kept_lanes; // that moves of this round keep alive, and over which positions
     uint32_t kept_from, kept_until;
     float sharers;   // how many values would keep it alive if they were made again
@@ -59,7 +59,7 @@ typedef struct {
     int64_t *area[FILE_COUNT];   // sums of the excess up to each position, as the round began
     RegState *regs;
     LIST(Insertion) insertions;
-    bool *removed; // by position
+    bool *removed;    // by position
     SinkMoves *moves; // NULL if nobody asked
 } Round;
 

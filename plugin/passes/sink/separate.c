@@ -30,7 +30,8 @@ static uint32_t join_sources(const Layout *layout, uint32_t reg, const Access *u
     Accesses defs = layout->defs[reg];
     uint32_t web = NO_ID;
     for (Lanes rest = use->operand->effective; rest;)
-        web = join(parents, web, (uint32_t)(reaching_def(layout, reg, &rest, use->at) - defs.begin));
+        web =
+            join(parents, web, (uint32_t)(reaching_def(layout, reg, &rest, use->at) - defs.begin));
     for (const Access *def = access_from(defs, use->at);
          use->operand->flags & OPERAND_TIED && def < defs.end && def->at == use->at; def++)
         web = join(parents, web, (uint32_t)(def - defs.begin));
@@ -41,7 +42,8 @@ static void separate_reg(Arena *scratch, Function *function, const Layout *layou
     Accesses defs = layout->defs[reg], uses = layout->uses[reg];
     uint32_t def_count = (uint32_t)(defs.end - defs.begin);
     uint32_t use_count = (uint32_t)(uses.end - uses.begin);
-    uint32_t *parents = NEW(scratch, uint32_t, def_count), *names = NEW(scratch, uint32_t, def_count);
+    uint32_t *parents = NEW(scratch, uint32_t, def_count),
+             *names = NEW(scratch, uint32_t, def_count);
     uint32_t *webs = NEW(scratch, uint32_t, use_count);
     for (uint32_t i = 0; i < def_count; i++)
         parents[i] = i;

@@ -2,8 +2,6 @@
 // not lower the excess is taken back.
 #include "passes/sink/round.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 enum { MOST_ROUNDS = 12 };
 
 // Rounds stop when one gains less than this share of the excess that it leaves.
@@ -45,12 +43,11 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     Arena saved = {0};
     Block *blocks = DUPLICATE(&saved, Block, function->blocks.items, function->blocks.count);
     for (uint32_t i = 0; i < function->blocks.count; i++)
-        blocks[i].instrs.items = DUPLICATE(&saved, Instr *, blocks[i].instrs.items, blocks[i].instrs.count);
-    unsigned ins = round->insertions.count;
+        blocks[i].instrs.items =
+            DUPLICATE(&saved, Instr *, blocks[i].instrs.items, blocks[i].instrs.count);
     round_commit(round);
     restart_round(sinker);
     int64_t gain = before - round_excess(round);
-    if(getenv("SWR")) fprintf(stderr,"    round hoist %d ins %u excess %ld -> %ld peak %d/%d n %u\n",hoisting,ins,before,before-gain,range_max(&round->excess[1],0,round->layout->count),range_max(&round->excess[0],0,round->layout->count),round->layout->count);
     if (gain <= 0) {
         foreach_block (block, function) {
             block->instrs.count = 0;
@@ -77,7 +74,8 @@ static const char *reason_to_stand_down(const PassContext *context, const Functi
     return NULL;
 }
 
-Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state, Pressure *peak) {
+Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state,
+               Pressure *peak) {
     Function *function = function_share(input->arena, input);
     const char *reason = reason_to_stand_down(context, function);
     if (reason) {
@@ -100,7 +98,8 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
             break;
     }
     foreach_file (file)
-        peak->regs[file] = budget.regs[file] + range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
+        peak->regs[file] = budget.regs[file] +
+                           range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
     if (context->remarks)
         remark_on_refusals(&sinker.round, state);
     arena_release(context->scratch, sinker.mark);
