@@ -49,10 +49,11 @@ static void hear_figure(void *state, const char *key, const char *value) {
 
 static void summarize(Session *session, const Record *record, MachineFn *function) {
     const Figures *figures = &record->figures;
+    int extra_sgprs = record->known ? count_extra_sgprs(function, &record->target) : 0;
     const int read_off[FIGURE_COUNT] = {figures->waves,
                                         figures->regs[FILE_VGPR],
                                         figures->regs[FILE_AGPR],
-                                        figures->regs[FILE_SGPR] + record->target.extra_sgprs,
+                                        figures->regs[FILE_SGPR] + extra_sgprs,
                                         figures->vgpr_spills,
                                         figures->sgpr_spills,
                                         (int)MIN(bridge_stack_size(function), INT32_MAX)};

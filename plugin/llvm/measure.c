@@ -3,8 +3,12 @@
 #include "analysis/cost.h"
 #include "llvm/lower.h"
 
+#include <string.h>
+
 // The hardware's counters are at most this wide.
 enum { MOST_IN_FLIGHT = 64, REGS_IN_FILE = 256 };
+// Each of these lies above the ones before: vcc, the XNACK mask, the base of flat scratch.
+enum { SGPRS_WITH_VCC = 2, SGPRS_WITH_FLAT_SCRATCH = 6 };
 
 typedef struct {
     int64_t arrivals[MOST_IN_FLIGHT]; // a ring
@@ -95,13 +99,42 @@ static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr
     }
 }
 
+int count_extra_sgprs(MachineFn *function, const Target *target) {
+    bool vcc = false, flat_scratch = false;
+    foreach_machine_block (block, function) {
+        foreach_machine_instr (instr, block) {
+            MachineInstInfo info = bridge_describe_instr(instr);
+            vcc |= info.call;
+            for (unsigned i = 0; i < info.operand_count && !bridge_is_debug(instr); i++) {
+                MachineOperandInfo operand = bridge_describe_operand(instr, i);
+                if (operand.kind != MACHINE_REG || !operand.reg || operand.reg & VIRTUAL_REG_BIT)
+                    continue;
+                const char *name = bridge_reg_name(function, operand.reg);
+                vcc |= !strncmp(name, "VCC", strlen("VCC"));
+                // Every flat access reads it, but it counts only where a prologue has set it up.
+                flat_scratch |= operand.def && !strncmp(name, "FLAT_SCR", strlen("FLAT_SCR"));
+            }
+        }
+    }
+    if (flat_scratch && target->processor->family == FAMILY_GFX9)
+        return SGPRS_WITH_FLAT_SCRATCH;
+    return vcc || target->extra_sgprs > SGPRS_WITH_VCC ? target->extra_sgprs : 0;
+}
+
+static int waves_with_extra(const Target *target, Pressure used, int extra_sgprs) {
+    used.regs[FILE_SGPR] += extra_sgprs - target->extra_sgprs;
+    return occupancy(target, used);
+}
+
 static void count_registers(MachineFn *function, const Target *target, Figures *figures) {
     static const char *const classes[] = {"SGPR_32", "VGPR_32", "AGPR_32"};
     Pressure used;
     foreach_file (file)
         figures->regs[file] = used.regs[file] =
             (int)bridge_count_used(function, classes[file], REGS_IN_FILE);
-    figures->waves = occupancy(target, used);
+    figures->waves = waves_with_extra(target, used, 0);
+    if (waves_with_extra(target, used, SGPRS_WITH_FLAT_SCRATCH) < figures->waves)
+        figures->waves = waves_with_extra(target, used, count_extra_sgprs(function, target));
 }
 
 void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target,

@@ -84,6 +84,15 @@ static int waves_by_groups(GroupHome home, int smallest, int largest, uint32_t l
     return MAX(1, divide_up(waves, home.simds));
 }
 
+static int waves_by_vgprs(const Target *target, int vgprs) {
+    int granules = MAX(1, divide_up(vgprs, target->vgpr_granule));
+    return MAX(1, target->vgpr_file / (granules * target->vgpr_granule));
+}
+
+static int addressable_footprint(const Target *target) {
+    return ADDRESSABLE_VGPRS * (target->processor->agprs == AGPRS_UNIFIED ? 2 : 1);
+}
+
 static void find_wave_range(Target *target, const Facts *facts, int wave_size) {
     const Processor *processor = target->processor;
     GroupHome home = group_home(processor, facts);
@@ -111,19 +120,12 @@ static void find_wave_range(Target *target, const Facts *facts, int wave_size) {
         target->min_waves = (int)least;
         target->floor = FLOOR_WAVES;
     }
-    if ((int)most < target->max_waves) {
-        target->max_waves = (int)most;
+    // LLVM keeps waves out by claiming more VGPRs, and one wave can claim only so many.
+    int reachable = MAX((int)most, waves_by_vgprs(target, addressable_footprint(target)));
+    if (reachable < target->max_waves) {
+        target->max_waves = reachable;
         target->ceiling = CEILING_AUTHOR;
     }
-}
-
-static int waves_by_vgprs(const Target *target, int vgprs) {
-    int granules = MAX(1, divide_up(vgprs, target->vgpr_granule));
-    return MAX(1, target->vgpr_file / (granules * target->vgpr_granule));
-}
-
-static int addressable_footprint(const Target *target) {
-    return ADDRESSABLE_VGPRS * (target->processor->agprs == AGPRS_UNIFIED ? 2 : 1);
 }
 
 int vgprs_for_waves(const Target *target, int waves) {

@@ -1,6 +1,7 @@
 """Holds our occupancy against llc's, on both sides of every step.
 
 Usage: compare_occupancy.py PLUGIN PROCESSOR[:FEATURES]...
+       compare_occupancy.py PLUGIN TABLE.c    a few cases for each processor in the table
 
 Each case is a kernel whose inline asm overwrites the highest register of a file. Its facts come
 from Spillway's lowering, and `spillway-pass --analyses` gets them with as many registers live.
@@ -14,6 +15,7 @@ from collections import namedtuple
 Case = namedtuple("Case", "sgprs vgprs agprs lds group waves", defaults=(0, 1, 0, 0, "1,64", ""))
 GROUPS = ["1,1", "64,64", "65,65", "128,128", "192,192", "256,256", "320,320", "448,448", "576,576",
           "704,704", "768,768", "1024,1024", "1,256", "1,1024", "128,512", "513,1024", "200,700"]
+FEW_CASES = [Case(sgprs=95), Case(lds=9000), *(Case(vgprs=count) for count in (1, 65, 97, 200))]
 
 
 def run(*command, text):
@@ -60,12 +62,12 @@ def function(facts, case):
     return f"function k\n{facts}\nbb0:\n  {defs} = DEFINE | valu\n  USE {uses} | valu\n"
 
 
-def compare(plugin, target):
+def compare(plugin, target, cases):
     processor, _, features = target.partition(":")
-    cases = cases_for(processor)
     llc = run("llc", f"-load-pass-plugin={plugin}", "-mtriple=amdgcn-amd-amdpal",
               f"-mcpu={processor}", f"-mattr={features}", "-spillway-passes=none",
               "-spillway-print-before=sink", text="".join(map(kernel, range(len(cases)), cases)))
+    assert "not a recognized" not in llc.stderr, llc.stderr
     theirs = re.findall(r"; Occupancy: (\d+)", llc.stdout)
     facts = re.findall(r"^ *facts .*", llc.stderr, re.M)
     analyses = run("spillway-pass", "-", "--analyses",
@@ -78,4 +80,9 @@ def compare(plugin, target):
     return not wrong
 
 
-sys.exit(not all([compare(sys.argv[1], target) for target in sys.argv[2:]]))
+if sys.argv[2].endswith(".c"):
+    with open(sys.argv[2]) as table:
+        jobs = [(name, FEW_CASES) for name in re.findall(r"\bgfx\d[\w-]+", table.read())]
+else:
+    jobs = [(target, cases_for(target.partition(":")[0])) for target in sys.argv[2:]]
+sys.exit(not all([compare(sys.argv[1], *job) for job in jobs]))
