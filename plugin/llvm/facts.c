@@ -73,8 +73,9 @@ static void read_limits(Arena *arena, LLVMValueRef ir, Facts *facts) {
     facts->num_vgpr = MIN(facts->num_vgpr, MOST_REGS);
     const char *clause = function_attribute(arena, ir, "amdgpu-max-memory-clause");
     read_numbers(clause, &facts->max_clause, NULL);
-    facts->max_clause = clause ? MAX(1, MIN(facts->max_clause, MOST_REGS))
-                               : bridge_number_option("amdgpu-max-memory-clause");
+    if (!clause)
+        facts->max_clause = bridge_number_option("amdgpu-max-memory-clause");
+    facts->max_clause = MAX(1, MIN(facts->max_clause, MOST_REGS));
 }
 
 static uint32_t find_branch_reach(MachineFn *function) {
