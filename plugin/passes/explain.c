@@ -9,11 +9,21 @@
 
 enum { MOST_GROUPS = 6, MOST_NAMES = 4, DEFAULT_GROUP_SIZE = 1024 };
 
+// Why a value is live at the peak.
+typedef enum {
+    STAY_WORKING,
+    STAY_PASSING,   // nothing touches it in the peak's innermost loop, or else in its block
+    STAY_INVARIANT, // that loop only reads it
+    STAY_WAITING,   // outside loops: the block makes it, and only a later block reads it
+    STAY_COUNT
+} Stay;
+
 // The live values that come from one source line, or without lines from one kind of instruction.
 typedef struct {
     const SourceLoc *loc;
     const char *opcode;
-    int words, passing;
+    int words, named_words;
+    int staying[STAY_COUNT];
     uint32_t first_reg;
     const char *names[MOST_NAMES];
 } Group;
@@ -26,7 +36,7 @@ typedef struct {
     uint32_t at;
     const SourceLoc *loc;
     LIST(Group) groups;
-    int passing;
+    int staying[STAY_COUNT];
 } Peak;
 
 static void explain_floor(const PassContext *context, const Facts *facts) {
@@ -91,15 +101,16 @@ static void explain_budget(const PassContext *context, const Facts *facts) {
         remark_more(context->remarks, "; dynamic LDS is not counted, and may allow fewer");
 }
 
-// Whether nothing touches the register in the peak's innermost loop, or else in its block.
-static bool only_passes_through(const Peak *peak, uint32_t reg) {
+static Stay stay_of(const Peak *peak, uint32_t reg) {
     const Layout *layout = peak->layout;
     uint32_t block = block_at(layout, peak->at), rank = layout->cfg->blocks[block].rank;
     const Loop *loop = loop_of(layout->cfg, block);
     uint32_t begin = layout->starts[loop->depth ? loop->first : rank];
     uint32_t end = layout->starts[(loop->depth ? loop->last : rank) + 1];
-    return access_from(layout->uses[reg], begin) == access_from(layout->uses[reg], end) &&
-           access_from(layout->defs[reg], begin) == access_from(layout->defs[reg], end);
+    bool read = access_from(layout->uses[reg], begin) != access_from(layout->uses[reg], end);
+    if (access_from(layout->defs[reg], begin) != access_from(layout->defs[reg], end))
+        return read || loop->depth ? STAY_WORKING : STAY_WAITING;
+    return !read ? STAY_PASSING : loop->depth ? STAY_INVARIANT : STAY_WORKING;
 }
 
 static bool is_same_origin(const Group *a, const Group *b) {
@@ -110,7 +121,7 @@ static bool is_same_origin(const Group *a, const Group *b) {
 }
 
 static void add_name(Group *group, const char *name) {
-    for (int i = 0; name && i < MOST_NAMES; i++) {
+    for (int i = 0; i < MOST_NAMES; i++) {
         if (!group->names[i])
             group->names[i] = name;
         if (!strcmp(group->names[i], name))
@@ -138,12 +149,15 @@ static void add_value(Peak *peak, uint32_t reg, int words) {
         PUSH(peak->context->scratch, peak->groups, value);
         group = &peak->groups.items[peak->groups.count - 1];
     }
-    int passing = only_passes_through(peak, reg) ? words : 0;
+    Stay stay = stay_of(peak, reg);
     group->words += words;
-    group->passing += passing;
-    peak->passing += passing;
-    if (!(layout->function->regs.items[reg].flags & REG_PHYSICAL))
-        add_name(group, layout->function->regs.items[reg].name);
+    group->staying[stay] += words;
+    peak->staying[stay] += words;
+    const Reg *info = &layout->function->regs.items[reg];
+    if (info->name && !(info->flags & REG_PHYSICAL)) {
+        add_name(group, info->name);
+        group->named_words += words;
+    }
 }
 
 static int compare_groups(const void *left, const void *right) {
@@ -203,8 +217,9 @@ static void explain_peak(const Peak *peak, bool changed) {
     const Instr *latch = loop->depth ? layout->positions[loop_end(layout, loop) - 1].instr : NULL;
     if (latch && latch->loc && latch->loc->line)
         remark_more(remarks, " (line {LoopLine:d})", (int)latch->loc->line);
-    if (peak->passing)
-        remark_more(remarks, "; {Passing:d} of them only pass through", peak->passing);
+    if (peak->staying[STAY_PASSING])
+        remark_more(remarks, "; {Passing:d} of them only pass through",
+                    peak->staying[STAY_PASSING]);
     if (!peak->loc)
         remark_more(remarks, "; compile with -g or -gline-tables-only to see source lines");
 }
@@ -217,38 +232,60 @@ static void explain_group(const Peak *peak, const Group *group) {
         remark_more(remarks, "for line {Line:d}", (int)group->loc->line);
     else
         remark_more(remarks, "from {Instruction:s}", group->opcode);
-    for (int i = 0; i < MOST_NAMES && group->names[i]; i++)
-        remark_more(remarks, i ? ", {Variable:s}" : " ({Variable:s}", group->names[i]);
-    if (group->names[0])
+    // An index among a hundred nameless temporaries must not lend them its name.
+    if (2 * group->named_words >= group->words) {
+        for (int i = 0; i < MOST_NAMES && group->names[i]; i++)
+            remark_more(remarks, i ? ", {Variable:s}" : " ({Variable:s}", group->names[i]);
         remark_more(remarks, ")");
-    if (group->passing)
-        remark_more(remarks, ", of which {Passing:d} only pass through", group->passing);
+    }
+    static const char *const notes[STAY_COUNT] = {
+        [STAY_PASSING] = "{Passing:d} only pass through",
+        [STAY_INVARIANT] = "{Invariant:d} never change in the loop",
+        [STAY_WAITING] = "{Waiting:d} wait for a later block"};
+    const char *joint = ", of which ";
+    for (Stay stay = STAY_PASSING; stay < STAY_COUNT; stay++) {
+        if (!group->staying[stay])
+            continue;
+        remark_more(remarks, joint);
+        remark_more(remarks, notes[stay], group->staying[stay]);
+        joint = " and ";
+    }
 }
 
-static const Group *most_passing(const Peak *peak) {
-    const Group *most = peak->groups.items;
-    foreach_item (group, peak->groups)
-        most = group->passing > most->passing ? group : most;
-    return most;
+// The idle values that hold most, if they make up at least `enough` registers.
+static Stay worst_stay(const Peak *peak, int enough) {
+    Stay worst = STAY_PASSING;
+    for (Stay stay = STAY_PASSING; stay < STAY_COUNT; stay++)
+        worst = peak->staying[stay] > peak->staying[worst] ? stay : worst;
+    return peak->staying[worst] >= MAX(enough, 1) ? worst : STAY_WORKING;
 }
 
 static void advise_on_values(const Peak *peak, int missing) {
+    static const char *const advice[STAY_COUNT][2] = {
+        [STAY_WORKING] = {"hold fewer of", " at a time, with a smaller tile or less unrolling"},
+        [STAY_PASSING] = {"compute or load", " after the peak, not ahead of it"},
+        [STAY_INVARIANT] = {"compute or load", " inside the loop, not ahead of it"},
+        [STAY_WAITING] = {"use", " in the block that makes them"}};
     Remarks *remarks = peak->context->remarks;
     if (!peak->groups.count)
         return;
-    bool passing = 2 * peak->passing >= missing && peak->passing;
-    const Group *group = passing ? most_passing(peak) : peak->groups.items;
-    if (passing && !has_pass(peak->context->options->passes, PASS_SINK))
-        remark_more(remarks, "; let Spillway's sink pass run, or compute the values");
+    // A few idle values are not worth the reader's time, even if few registers are missing.
+    int live = peak->layout->positions[peak->at].pressure.regs[peak->file];
+    Stay stay = worst_stay(peak, MAX((missing + 1) / 2, live / 16));
+    const Group *most = peak->groups.items;
+    foreach_item (group, peak->groups)
+        most = group->staying[stay] > most->staying[stay] ? group : most;
+    bool may_sink = stay != STAY_WORKING && !has_pass(peak->context->options->passes, PASS_SINK);
+    remark_more(remarks, may_sink ? "; let Spillway's sink pass run, or " : "; ");
+    remark_more(remarks, advice[stay][0]);
+    if (most->loc)
+        remark_more(remarks, " the values for line {Line:d}", (int)most->loc->line);
     else
-        remark_more(remarks,
-                    passing ? "; compute or load the values" : "; hold fewer of the values");
-    if (group->loc)
-        remark_more(remarks, " for line {Line:d}", (int)group->loc->line);
-    else
-        remark_more(remarks, " from {Instruction:s}", group->opcode);
-    remark_more(remarks, passing ? " after the peak, not ahead of it"
-                                 : " at a time, with a smaller tile or less unrolling");
+        remark_more(remarks, " the values from {Instruction:s}", most->opcode);
+    remark_more(remarks, advice[stay][1]);
+    // Often the source does just that already.
+    if (stay != STAY_WORKING)
+        remark_more(remarks, " (where LLVM has moved them, an empty asm volatile pins them)");
 }
 
 static void advise_on_spills(const Peak *peak) {
@@ -259,7 +296,8 @@ static void advise_on_spills(const Peak *peak) {
     remark(remarks, REMARK_ANALYSIS, PASS, "WayOut", peak->loc,
            "way out: at least {Missing:d} {File:s}(s) too many to stop spilling", missing,
            file_name(peak->file));
-    bool floor_helps = peak->file != FILE_SGPR && peak->passing < missing;
+    // Idle values are the better thing to give up, because a lower floor costs waves.
+    bool floor_helps = peak->file != FILE_SGPR && worst_stay(peak, missing) == STAY_WORKING;
     if (floor_helps && target->floor == FLOOR_GROUP)
         remark_more(remarks, "; if the kernel is launched with smaller groups, say so with "
                              "__launch_bounds__ or reqd_work_group_size");
@@ -275,6 +313,10 @@ static Pressure used_regs(const Figures *figures) {
     return (Pressure){{regs[FILE_SGPR], regs[FILE_VGPR], regs[FILE_AGPR]}};
 }
 
+static int highest(const Layout *layout, RegFile file) {
+    return layout->positions[peak_position(layout, file)].pressure.regs[file];
+}
+
 static void advise_on_waves(const Peak *peak) {
     const Target *target = peak->context->target;
     Pressure used = used_regs(peak->figures);
@@ -287,14 +329,27 @@ static void advise_on_waves(const Peak *peak) {
     remark(peak->context->remarks, REMARK_ANALYSIS, PASS, "WayOut", peak->loc,
            "way out: {Missing:d} {File:s}(s) too many for {NextWaves:d} waves", MAX(missing, 1),
            file_name(peak->file), waves);
+    int overhead = used.regs[peak->file] - highest(peak->layout, peak->file);
+    if (overhead >= MAX(missing, 1)) {
+        remark_more(peak->context->remarks,
+                    "; the live values would fit, but alignment{Clauses:s} and allocation take "
+                    "{Overhead:d} more",
+                    peak->layout->function->facts.xnack ? ", memory clauses" : "", overhead);
+        if (!has_pass(peak->context->options->passes, PASS_SCHEDULE)) {
+            remark_more(peak->context->remarks, "; let Spillway's passes run");
+            return;
+        }
+    }
     advise_on_values(peak, missing);
 }
 
-static RegFile short_file(const Target *target, const Figures *figures) {
+static RegFile short_file(const Target *target, const Layout *layout, const Figures *figures) {
     Pressure vectors = used_regs(figures);
     vectors.regs[FILE_SGPR] = 0;
     bool scalars_limit = figures->sgpr_spills || occupancy(target, vectors) > figures->waves;
-    return scalars_limit && !figures->vgpr_spills ? FILE_SGPR : FILE_VGPR;
+    if (scalars_limit && !figures->vgpr_spills)
+        return FILE_SGPR;
+    return highest(layout, FILE_AGPR) > highest(layout, FILE_VGPR) ? FILE_AGPR : FILE_VGPR;
 }
 
 void explain_pressure(const PassContext *context, const Function *function, const Figures *figures,
@@ -305,8 +360,8 @@ void explain_pressure(const PassContext *context, const Function *function, cons
     ArenaMark mark = arena_mark(context->scratch);
     Peak peak = {.context = context,
                  .layout = lay_out(context->scratch, function, context->cfg),
-                 .figures = figures,
-                 .file = short_file(context->target, figures)};
+                 .figures = figures};
+    peak.file = short_file(context->target, peak.layout, figures);
     peak.at = peak_position(peak.layout, peak.file);
     peak.loc = line_near(peak.layout, peak.at);
     gather_values(&peak);
