@@ -1,5 +1,7 @@
 #include "analysis/cost.h"
 
+#include "analysis/liveness.h"
+
 enum { ASSUMED_TRIPS = 8, DEEPEST_WEIGHED_LOOP = 3 };
 
 void wave_enter_block(Wave *wave, const Cfg *cfg, uint32_t block) {
@@ -80,6 +82,27 @@ Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, con
     }
     arena_release(scratch, mark);
     return wave;
+}
+
+void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg, Wave *wave) {
+    enum { RELOADS_IN_FLIGHT = 4 };
+    ArenaMark mark = arena_mark(scratch);
+    LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
+    for (uint32_t block = function->blocks.count; block--;) {
+        int peak = 0, reads = 0;
+        live_walk_enter(&walk, block);
+        foreach_instr_reverse (instr, &function->blocks.items[block]) {
+            int here = live_walk_step(&walk, instr).regs[FILE_VGPR];
+            peak = MAX(peak, here);
+            reads += instr->unit != UNIT_SALU;
+        }
+        wave_enter_block(wave, cfg, block);
+        for (int left = MIN(reads, peak - wave->target->allocatable.regs[FILE_VGPR]); left > 0; left--) {
+            wave_issue(wave, UNIT_VMEM, 1);
+            wave_wait_until(wave, wave->clock + memory_latency(wave->target, UNIT_VMEM) / RELOADS_IN_FLIGHT);
+        }
+    }
+    arena_release(scratch, mark);
 }
 
 CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target) {

@@ -24,6 +24,9 @@ double cycles_per_wave(const Wave *wave, int waves);
 // Walks code that has no wait instructions yet, waiting where a loaded value is first read.
 Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target);
 
+// Adds a reload for each VGPR by which a block is over the limit, as far as the block has reads.
+void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg, Wave *wave);
+
 // Cycles for each wave that no order and no number of waves gets below: those of the busiest unit.
 // What LLVM may yet remove or pair up is left out: copies, scalar instructions, dual issue.
 typedef struct {

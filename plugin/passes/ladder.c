@@ -1,6 +1,9 @@
 #include "passes/ladder.h"
 #include "passes/packing.h"
 
+// A version with fewer clones is worth a trial of its own if it saves this much work.
+#define MODEST 0.95
+
 enum {
     SGPR_MARGIN = 4,
     LEAST_SLACK = 4,
@@ -59,7 +62,7 @@ static Rung *add_rung(Ladder *ladder, const Version *version) {
 }
 
 // The peak decides most of what is spilled, so clones that only lower the rest may not pay.
-static void add_modest_rung(Ladder *ladder, const Version *thorough) {
+static void add_modest_rung(Ladder *ladder, const Version *thorough, double thorough_cycles) {
     if (thorough->lean.sunk == ladder->workshop.input)
         return;
     Version version = plan_version(ladder, thorough->waves, first_lean(&ladder->workshop));
@@ -67,7 +70,10 @@ static void add_modest_rung(Ladder *ladder, const Version *thorough) {
     version.goal = pressure_max(goal, thorough->lean.peak);
     reduce_pressure(&ladder->workshop, &version);
     version.goal = goal;
-    add_rung(ladder, &version);
+    const PassContext *context = &ladder->workshop.context;
+    double cycles = cycle_floor(version.lean.function, context->cfg, context->target).rated_cycles;
+    if (cycles < thorough_cycles * MODEST)
+        add_rung(ladder, &version);
 }
 
 void climb(Ladder *ladder, int first, int last, double most_cycles) {
@@ -81,8 +87,8 @@ void climb(Ladder *ladder, int first, int last, double most_cycles) {
         if (!version.reached) {
             ladder->refusals = version.refusals;
             if (waves == ladder->stock.waves) {
-                add_rung(ladder, &version);
-                add_modest_rung(ladder, &version);
+                double cycles = add_rung(ladder, &version)->floor.rated_cycles;
+                add_modest_rung(ladder, &version, cycles);
             }
             return;
         }

@@ -3,9 +3,9 @@
 // a sixth of the whole compilation, so none is run whose outcome cannot matter.
 #include "passes/search.h"
 
-#include "analysis/lanes.h"
 #include "passes/judge.h"
 #include "passes/ladder.h"
+#include "passes/least_order.h"
 #include "passes/packing.h"
 
 #include <math.h>
@@ -14,19 +14,20 @@
 #define ESTIMATE_DOUBT 1.08
 // By how much a version must promise to beat the best so far to be worth a trial.
 #define WORTH_A_TRIAL 0.975
+// The share of the excess that a version which still spills must be rid of.
+#define LEAST_RELIEF 0.1
+// Without a trial, the estimate must gain this much, or spills must go.
+#define CLEAR_GAIN 0.9
 // Without hints the allocator may still find a way, by splitting live ranges, but mostly spills.
 #define UNPACKED_RISK 1.03
 // Of estimated cycles, where a unit is busy nearly all the time.
 #define ESTIMATE_ERROR 1.005
 
-enum {
-    LARGEST_TRIAL = 24000, // instructions; LLVM's later passes grow faster than linearly
-};
-
 typedef struct {
     const Pipeline *pipeline;
     const PassContext *context;
     const Function *input;
+    Evidence evidence;
     Ladder ladder;
     Wave stock_wave;
     CycleFloor stock_floor;
@@ -41,29 +42,6 @@ typedef struct {
     const char *harm; // why the last version was turned down
 } Search;
 
-static bool can_try(const Pipeline *pipeline, const PassContext *context, const Function *input) {
-    return pipeline->compile && context->options->trials && !is_host(context->target) &&
-           function_instr_count(input) <= LARGEST_TRIAL;
-}
-
-void measure_choice(const Pipeline *pipeline, const PassContext *context, const Function *input,
-                    Choice *choice) {
-    if (choice->measured || !can_try(pipeline, context, input))
-        return;
-    Arena arena = {0};
-    Trial trial = choice->trial;
-    if (trial.function) {
-        Function *marked = function_copy(&arena, trial.function);
-        refresh_undef_marks(context->scratch, marked);
-        trial.function = marked;
-    }
-    Figures figures;
-    choice->measured = pipeline->compile(pipeline->context, &trial, &figures);
-    if (choice->measured)
-        choice->figures = figures;
-    arena_free(&arena);
-}
-
 static void measure_stock(Search *search) {
     if (search->stock_measured || !search->ladder.on_trial)
         return;
@@ -77,7 +55,7 @@ static void measure_stock(Search *search) {
         search->best = stock;
 }
 
-// LLVM's code in the terms of the estimate, which alone knows nothing of spill code.
+// LLVM's code in the terms of the estimate, which knows little of spill code.
 static Figures estimated_stock(const Search *search) {
     Figures stock = search->ladder.stock;
     double cycles = cycles_per_wave(&search->stock_wave, stock.waves);
@@ -102,15 +80,23 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
     return figures;
 }
 
+static bool lessens_spills(const Search *search, const Version *version) {
+    int before = shortfall(search->ladder.workshop.input_peak, version->budget);
+    return shortfall(version->lean.peak, version->budget) < before * (1 - LEAST_RELIEF);
+}
+
 // The merit to expect of a rung; infinite if it is not worth a trial.
 static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
     Goal goal = search->context->options->goal;
     Figures expected = expected_figures(search, rung);
-    if (rung->tried || (rung->unpackable && search->needs_hints) ||
-        (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT))
+    if (rung->tried || (rung->unpackable && search->needs_hints))
         return INFINITY;
     if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
-        return search->best.version ? INFINITY : rung->floor.rated_cycles / stock->cycles / 2;
+        return search->best.version || !lessens_spills(search, &rung->version)
+                   ? INFINITY
+                   : rung->floor.rated_cycles / stock->cycles / 2;
+    if (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT)
+        return INFINITY;
     double promise = merit(goal, &expected, stock) * search->optimism;
     const Figures *best = &search->best.figures;
     bool gains = expected.waves > best->waves || expected.vgpr_spills < best->vgpr_spills ||
@@ -141,27 +127,6 @@ static Rung *most_promising(Search *search, double *promise) {
             return best;
         }
     }
-}
-
-static RegisterCap cap_for(const Target *target, const Version *version) {
-    const int *budget = version->budget.regs, *allocatable = target->allocatable.regs;
-    RegisterCap cap = {0};
-    int footprint = vgprs_for_waves(target, version->waves);
-    if (footprint < vector_footprint(target, target->allocatable)) {
-        cap.vgprs = (uint32_t)footprint;
-        cap.agprs = (uint32_t)budget[FILE_AGPR];
-    }
-    if (budget[FILE_SGPR] < allocatable[FILE_SGPR])
-        cap.sgprs = (uint32_t)budget[FILE_SGPR];
-    return cap;
-}
-
-// A cap that is too tight makes spills, so only a version that goes on trial gets one.
-static Choice choice_of(const Search *search, Version *version, bool capped) {
-    const PassContext *context = search->context;
-    Trial trial = {version->function, has_pass(context->options->passes, PASS_CLAUSE),
-                   capped ? cap_for(context->target, version) : (RegisterCap){0}};
-    return (Choice){.version = version, .trial = trial, .figures = version->estimate};
 }
 
 // Returns false if LLVM could not finish the version.
@@ -202,24 +167,32 @@ static bool seems_harmless(const Search *search, const Rung *rung) {
     return is_surely_harmless(&figures, search->stock_floor, search->most_stock_waves);
 }
 
-// With hints, the registers are certain too.
-static bool needs_no_trial(const Search *search, const Rung *rung) {
+// With hints for the VGPRs, and SGPRs to spare.
+static bool is_sure_to_fit(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
     Pressure safe = safe_pressure(&search->ladder, version->waves, version->peak);
-    return rung->packed && !search->best.version && !version->peak.regs[FILE_AGPR] &&
-           version->peak.regs[FILE_SGPR] <= safe.regs[FILE_SGPR] && seems_harmless(search, rung);
+    if (rung->packed)
+        safe.regs[FILE_VGPR] = version->budget.regs[FILE_VGPR];
+    return !version->peak.regs[FILE_AGPR] && fits(version->peak, safe);
+}
+
+static bool is_clear_gain(const Search *search, const Rung *rung) {
+    const Figures *stock = &search->ladder.stock;
+    return is_sure_to_fit(search, rung) &&
+           (stock->vgpr_spills || slowdown(&rung->version.estimate, stock) < CLEAR_GAIN);
 }
 
 static void try_rung(Search *search, Rung *rung, double promise) {
-    Choice choice = choice_of(search, &rung->version, search->ladder.on_trial);
+    Choice choice = choice_of(search->context, &rung->version, search->ladder.on_trial);
     rung->tried = true;
-    if (needs_no_trial(search, rung)) {
-        search->best = choice_of(search, &rung->version, false);
+    if (search->evidence != BY_ESTIMATE && !search->best.version && is_sure_to_fit(search, rung) && seems_harmless(search, rung)) {
+        search->best = choice_of(search->context, &rung->version, false);
         search->best.decided = true;
         search->trials_left = 0;
         return;
     }
-    if (!run_trial(search, &choice))
+    choice.decided = rung->packed;
+    if ((search->evidence == BY_PROOF && !is_clear_gain(search, rung)) || !run_trial(search, &choice))
         return;
     const Figures *figures = &choice.figures;
     bool delivers = figures->waves >= rung->version.waves && !figures->vgpr_spills;
@@ -244,10 +217,11 @@ static void try_rung(Search *search, Rung *rung, double promise) {
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
 static void measure_stock_and_replan(Search *search) {
     Ladder *ladder = &search->ladder;
-    measure_stock(search);
     const Figures *stock = &ladder->stock;
+    Figures expected = *stock;
+    measure_stock(search);
     int last = search->most_stock_waves - 1;
-    if (stock->vgpr_spills || stock->sgpr_spills)
+    if ((stock->vgpr_spills && !expected.vgpr_spills) || (stock->sgpr_spills && !expected.sgpr_spills))
         last = MAX(last, stock->waves);
     Remarks refusals = ladder->refusals;
     if (search->stock_measured)
@@ -255,11 +229,11 @@ static void measure_stock_and_replan(Search *search) {
     ladder->refusals = refusals;
 }
 
-static void try_rungs(Search *search, bool settled) {
+static void try_rungs(Search *search, bool waves_known) {
     double promise;
     while (search->trials_left) {
         Rung *rung = most_promising(search, &promise);
-        bool needs_stock = rung ? !seems_harmless(search, rung) : !settled && !search->best.version;
+        bool needs_stock = rung ? !seems_harmless(search, rung) : !waves_known && !search->best.version;
         if (needs_stock && search->ladder.on_trial && !search->stock_measured)
             measure_stock_and_replan(search);
         else if (rung)
@@ -273,20 +247,22 @@ static void try_rungs(Search *search, bool settled) {
 static void try_clauses_alone(Search *search, bool settled) {
     const PassContext *context = search->context;
     Ladder *ladder = &search->ladder;
+    bool needs_trial = !settled && search->evidence != BY_ESTIMATE;
     if (!has_pass(context->options->passes, PASS_CLAUSE) || !search->input->facts.xnack)
         return;
+    if (needs_trial && (!search->stock_measured || ladder->stock.vgpr_spills)) {
+        search->harm = search->harm ? search->harm : "no version promised a gain";
+        return;
+    }
     Version *version = NEW(search->input->arena, Version, 1);
     *version = plan_version(ladder, ladder->stock.waves, first_lean(&ladder->workshop));
     if (settled)
         version->goal = safe_pressure(ladder, version->waves, version->lean.peak);
     finish_version(&ladder->workshop, version, 1U << PASS_CLAUSE);
-    Choice choice = choice_of(search, version, false);
-    if (settled || !ladder->on_trial) {
+    Choice choice = choice_of(context, version, needs_trial);
+    if (!needs_trial)
         search->best = choice;
-        return;
-    }
-    choice = choice_of(search, version, true);
-    if (search->stock_measured && run_trial(search, &choice))
+    else if (run_trial(search, &choice))
         weigh_against_stock(search, &choice);
 }
 
@@ -297,13 +273,12 @@ static void find_best(Search *search) {
     int waves = search->most_stock_waves;
     // A settled function gets its waves and no spill from any allocation.
     bool settled = fits(peak, safe_pressure(ladder, waves, peak));
-    if (ladder->stock.vgpr_spills || ladder->stock.sgpr_spills)
-        measure_stock(search);
     // Versions that cannot pay are still made if a remark may offer them.
     bool any_price = search->context->options->goal == GOAL_OCCUPANCY || search->context->remarks;
     double most_cycles = any_price ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
     climb(ladder, ladder->stock.waves, target->max_waves, most_cycles);
-    try_rungs(search, settled);
+    // One that is sure to spill has its fewest waves already.
+    try_rungs(search, settled || ladder->stock.vgpr_spills);
     if (!search->best.version)
         try_clauses_alone(search, settled);
 }
@@ -318,7 +293,7 @@ static void force_budget(Search *search) {
     reduce_pressure(workshop, version);
     finish_version(workshop, version, search->context->options->passes);
     search->ladder.refusals = version->refusals;
-    search->best = choice_of(search, version, false);
+    search->best = choice_of(search->context, version, false);
 }
 
 static void remark_on_offer(Search *search) {
@@ -370,16 +345,18 @@ static void remark_on_choice(Search *search) {
 
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
     const Options *options = context->options;
+    Evidence evidence = evidence_for(pipeline, context, input);
     Search search = {
         .pipeline = pipeline,
         .context = context,
         .input = input,
-        .ladder = {workshop_new(context, input), .on_trial = can_try(pipeline, context, input)},
-        .stock_wave = estimate_wave(context->scratch, input, context->cfg, context->target),
+.evidence = evidence,
+        .ladder = {workshop_new(context, input), .on_trial = evidence == BY_TRIAL},
         .stock_floor = cycle_floor(input, context->cfg, context->target),
         .packs = pipeline->compile && can_pack(input),
         .optimism = 1,
         .best_merit = 1};
+    search.stock_wave = model_wave(context, input, search.ladder.workshop.input_peak);
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
     search.most_stock_waves = search.ladder.stock.waves;

@@ -97,8 +97,15 @@ void finish_version(Workshop *workshop, Version *version, PassSet passes) {
     context.remarks = context.remarks ? &version->remarks : NULL;
     if (has_pass(passes, PASS_CLAUSE) && form_clauses(&context, version->function, goal))
         version->changed |= 1U << PASS_CLAUSE;
-    version->wave = estimate_wave(context.scratch, version->function, context.cfg, context.target);
+    version->wave = model_wave(&context, version->function, version->peak);
     version->estimate = estimate_figures(context.target, &version->wave, version->peak);
+}
+
+Wave model_wave(const PassContext *context, const Function *function, Pressure peak) {
+    Wave wave = estimate_wave(context->scratch, function, context->cfg, context->target);
+    if (peak.regs[FILE_VGPR] > context->target->allocatable.regs[FILE_VGPR])
+        add_spill_traffic(context->scratch, function, context->cfg, &wave);
+    return wave;
 }
 
 Figures estimate_figures(const Target *target, const Wave *wave, Pressure peak) {

@@ -50,6 +50,7 @@ void reduce_pressure(Workshop *workshop, Version *version);
 // Spends what the budget leaves on latency and clauses.
 void finish_version(Workshop *workshop, Version *version, PassSet passes);
 
+Wave model_wave(const PassContext *context, const Function *function, Pressure peak);
 // What LLVM will probably make of a function, for hosts that cannot ask it.
 Figures estimate_figures(const Target *target, const Wave *wave, Pressure peak);
 

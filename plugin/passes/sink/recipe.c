@@ -72,6 +72,24 @@ static bool can_keep(const Chef *chef, const Operand *use, uint32_t at) {
     return source_survives(layout, use, at, site);
 }
 
+// A source that is overwritten on the way, as a loop counter overwrites the value that it starts
+// from, can be saved by running its definition twice. Returns that definition, or NULL.
+static const Access *def_to_twin(const Round *round, const Operand *use, uint32_t at, uint32_t site) {
+    const Layout *layout = round->layout;
+    Lanes rest = use->effective;
+    if (reg_of(round->function, use)->flags & REG_PHYSICAL || use->flags & OPERAND_TIED || !rest ||
+        source_survives(layout, use, at, site))
+        return NULL;
+    const Access *def = reaching_def(layout, use->reg, &rest, at);
+    if (!def || rest || refusal_to_repeat(round, def->at) || layout->positions[def->at].instr->displaced)
+        return NULL;
+    foreach_operand (operand, layout->positions[def->at].instr) {
+        if (operand->flags & OPERAND_TIED || (is_def(operand) && operand != def->operand))
+            return NULL;
+    }
+    return def;
+}
+
 // How far toward the site the source is live without this recipe; the site itself if all the way.
 static uint32_t live_up_to(const Chef *chef, const Operand *use, uint32_t at) {
     const Recipe *recipe = chef->recipe;
@@ -138,12 +156,13 @@ static Refusal provide_source(Chef *chef, const Operand *use, uint32_t at) {
         return holds_still(layout, use->reg, use->effective, at, recipe->site)
                    ? REFUSED_NOTHING
                    : REFUSED_OVERWRITTEN;
-    if (!can_keep(chef, use, at)) {
+    const Access *twin = def_to_twin(chef->round, use, at, recipe->site);
+    if (!twin && !can_keep(chef, use, at)) {
         Refusal refusal = remake_source(chef, use, at);
         return refusal == REFUSED_MEMORY || refusal == REFUSED_EFFECTS ? REFUSED_OVERWRITTEN
                                                                        : refusal;
     }
-    uint32_t from = live_up_to(chef, use, at);
+    uint32_t from = twin ? twin->at : live_up_to(chef, use, at);
     if (from == recipe->site)
         return REFUSED_NOTHING;
 
@@ -276,6 +295,17 @@ static int compare_positions(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
+static uint32_t twin_of(Round *round, const Access *def) {
+    if (!round->twins[def->at]) {
+        const Instr *original = round->layout->positions[def->at].instr;
+        Instr *twin = instr_copy(round->function, original);
+        round->twins[def->at] = add_reg_like(round->function, def->operand->reg);
+        twin->operands[def->operand - original->operands].reg = round->twins[def->at];
+        round_insert(round, def->at, twin);
+    }
+    return round->twins[def->at];
+}
+
 void cook_recipes(Round *round, const Recipe *recipes, uint32_t count) {
     Batch batch = {.round = round, .reg = recipes->reg};
     for (const Recipe *recipe = recipes; recipe < recipes + count; recipe++) {
@@ -289,8 +319,11 @@ void cook_recipes(Round *round, const Recipe *recipes, uint32_t count) {
     foreach_item (at, batch.steps) {
         Instr *clone = instr_copy(round->function, round->layout->positions[*at].instr);
         foreach_operand (operand, clone) {
+            const Access *saved;
             if (is_def(operand) || reads_from_batch(&batch, operand, *at))
                 operand->reg = stand_in(&batch, operand->reg);
+            else if ((saved = def_to_twin(round, operand, *at, recipes->site)))
+                operand->reg = twin_of(round, saved);
         }
         round_insert(round, recipes->site, clone);
     }

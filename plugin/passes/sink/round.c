@@ -37,6 +37,7 @@ Round round_begin(const PassContext *context, Function *function, Pressure budge
                    .budget = budget,
                    .regs = NEW(arena, RegState, function->regs.count)};
     round.removed = NEW(arena, bool, round.layout->count);
+    round.twins = NEW(arena, uint32_t, round.layout->count);
     measure_excess(&round);
     for (uint32_t reg = 0; reg < function->regs.count; reg++)
         round.regs[reg] = first_state(round.layout, reg);
