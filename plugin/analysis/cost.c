@@ -18,7 +18,16 @@ void wave_issue(Wave *wave, Unit unit, int slots) {
     int issue = wave->target->issue_cycles;
     int stay = wave->rated && unit == UNIT_VALU ? MAX(slots, 1) : 1;
     wave->demand[unit] += wave->weight * issue * stay * held_slots[unit];
+    wave->slowness += wave->weight * issue * (stay - 1);
     wave_wait_until(wave, wave->clock + (int64_t)issue * stay);
+}
+
+Wave at_full_rate(const Wave *wave) {
+    Wave plain = *wave;
+    plain.alone -= wave->slowness;
+    plain.demand[UNIT_VALU] -= wave->slowness;
+    plain.slowness = 0;
+    return plain;
 }
 
 void wave_wait_until(Wave *wave, int64_t clock) {

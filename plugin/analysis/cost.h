@@ -13,12 +13,15 @@ typedef struct {
     double weight; // of the current block
     int64_t clock;
     double alone;              // weighted cycles of the wave, if it had the SIMD to itself
+
     double demand[UNIT_COUNT]; // weighted cycles for which it holds each unit
+    double slowness; // the part of both that comes from instructions below full rate
 } Wave;
 
 void wave_enter_block(Wave *wave, const Cfg *cfg, uint32_t block);
 void wave_issue(Wave *wave, Unit unit, int slots);
 void wave_wait_until(Wave *wave, int64_t clock);
+Wave at_full_rate(const Wave *wave);
 double cycles_per_wave(const Wave *wave, int waves);
 
 // Walks code that has no wait instructions yet, waiting where a loaded value is first read.

@@ -93,6 +93,8 @@ static void solve_reg(Solver *solver, uint32_t reg, Liveness *liveness) {
 }
 
 Liveness analyse_liveness(Arena *arena, const Function *function) {
+    if (function->liveness)
+        return *function->liveness;
     uint32_t blocks = function->blocks.count, regs = function->regs.count;
     Liveness liveness = {NEW(arena, LiveList, blocks), NEW(arena, LiveList, blocks)};
     Solver solver = {.arena = arena,
@@ -107,6 +109,11 @@ Liveness analyse_liveness(Arena *arena, const Function *function) {
             solve_reg(&solver, reg, &liveness);
     }
     return liveness;
+}
+
+void remember_liveness(Function *function) {
+    Liveness liveness = analyse_liveness(function->arena, function);
+    function->liveness = DUPLICATE(function->arena, Liveness, &liveness, 1);
 }
 
 static inline void set_live(LiveWalk *walk, uint32_t reg, Lanes lanes) {

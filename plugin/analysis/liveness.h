@@ -12,11 +12,14 @@ typedef struct {
 typedef LIST(LiveReg) LiveList;
 
 // Reserved registers are in no list.
-typedef struct {
+typedef struct Liveness {
     LiveList *in, *out; // by block, in the order of the registers
 } Liveness;
 
 Liveness analyse_liveness(Arena *arena, const Function *function);
+// Makes analyse_liveness free for the function and its copies. Whoever then changes what is live
+// between blocks sets function->liveness to NULL.
+void remember_liveness(Function *function);
 
 // The live lanes at one point, for walking a block from its end to its start.
 typedef struct {

@@ -164,6 +164,8 @@ typedef struct {
     Facts facts;
     LIST(Reg) regs;
     LIST(Block) blocks; // in layout order; the first is the entry
+    // Derived, and in no text: see remember_liveness. Order within regions does not change it.
+    const struct Liveness *liveness;
 } Function;
 
 #define foreach_block(block, function) foreach_item (block, (function)->blocks)

@@ -50,14 +50,17 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
         return "it has fewer waves";
     if (spills_more(figures, stock))
         return "it spills as much or more";
-    if (figures->waves > stock->waves && goal == GOAL_OCCUPANCY)
+    if (goal == GOAL_OCCUPANCY && (figures->waves > stock->waves || (stock->vgpr_spills && !figures->vgpr_spills)))
         return NULL;
     bool gains = figures->waves > stock->waves || figures->vgpr_spills < stock->vgpr_spills ||
                  figures->sgpr_spills < stock->sgpr_spills;
     if (!gains && figures->broken_clauses > stock->broken_clauses)
         return "XNACK breaks more of its clauses";
-    return slowdown(figures, stock) > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles"
-                                                                  : NULL;
+    // Slow instructions at their own rate may take the place of spills, whose traffic the model
+    // counts at the full rate of a cache that holds them all.
+    double relief = exp(MIN(0, MAX(-4, spill_penalty(figures) - spill_penalty(stock))));
+    double worst = MAX(figures->cycles / stock->cycles, figures->rated_cycles / stock->rated_cycles * relief);
+    return worst > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles" : NULL;
 }
 
 bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves) {

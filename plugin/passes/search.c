@@ -39,7 +39,8 @@ typedef struct {
     double optimism; // measured merit over promised, in the last trial that delivered
     Choice best;
     double best_merit;
-    const char *harm; // why the last version was turned down
+    const char *harm; // why the first version was turned down
+    Figures rejected;
 } Search;
 
 static void measure_stock(Search *search) {
@@ -95,7 +96,7 @@ static double promise_of(const Search *search, const Rung *rung, const Figures *
         return search->best.version || !lessens_spills(search, &rung->version)
                    ? INFINITY
                    : rung->floor.rated_cycles / stock->cycles / 2;
-    if (goal == GOAL_SPEED && slowdown(&expected, stock) > ESTIMATE_DOUBT)
+    if (goal == GOAL_SPEED && !stock->vgpr_spills && slowdown(&expected, stock) > ESTIMATE_DOUBT)
         return INFINITY;
     double promise = merit(goal, &expected, stock) * search->optimism;
     const Figures *best = &search->best.figures;
@@ -148,7 +149,10 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
         return INFINITY;
     const char *harm = find_harm(goal, &choice->figures, stock);
     double reached = merit(goal, &choice->figures, stock);
-    search->harm = harm ? harm : search->harm;
+    if (harm && !search->rejected.cycles) {
+        search->harm = harm;
+        search->rejected = choice->figures;
+    }
     if (!harm && (!search->best.version || reached < search->best_merit)) {
         search->best = *choice;
         search->best_merit = reached;
@@ -275,7 +279,7 @@ static void find_best(Search *search) {
     bool settled = fits(peak, safe_pressure(ladder, waves, peak));
     // Versions that cannot pay are still made if a remark may offer them.
     bool any_price = search->context->options->goal == GOAL_OCCUPANCY || search->context->remarks;
-    double most_cycles = any_price ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
+    double most_cycles = any_price || ladder->stock.vgpr_spills ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
     climb(ladder, ladder->stock.waves, target->max_waves, most_cycles);
     // One that is sure to spill has its fewest waves already.
     try_rungs(search, settled || ladder->stock.vgpr_spills);
@@ -329,6 +333,10 @@ static void remark_on_choice(Search *search) {
     if (!choice->version && search->harm)
         remark(remarks, REMARK_MISSED, "spillway", "Kept", NULL,
                "kept LLVM's code, because Spillway's was no better: {Reason:s}", search->harm);
+    const Figures *rejected = &search->rejected;
+    if (!choice->version && rejected->cycles)
+        remark_more(remarks, " ({Waves:d} waves, {VGPRSpills:d} VGPR spills, {SGPRSpills:d} SGPR spills, {Cycles:f} times the modelled cycles)",
+                    rejected->waves, rejected->vgpr_spills, rejected->sgpr_spills, slowdown(rejected, old));
     if (choice->version && choice->measured && search->stock_measured &&
         merit(search->context->options->goal, new, old) < (1 + WORTH_A_TRIAL) / 2)
         remark(remarks, REMARK_PASSED, "spillway", "Improved", NULL,

@@ -118,6 +118,8 @@ Figures estimate_figures(const Target *target, const Wave *wave, Pressure peak) 
             peak.regs[file] - used.regs[file];
     }
     figures.waves = occupancy(target, used);
-    figures.cycles = figures.rated_cycles = cycles_per_wave(wave, figures.waves);
+    figures.rated_cycles = cycles_per_wave(wave, figures.waves);
+    Wave plain = at_full_rate(wave);
+    figures.cycles = cycles_per_wave(&plain, figures.waves);
     return figures;
 }

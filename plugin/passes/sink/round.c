@@ -106,6 +106,7 @@ void round_commit(Round *round) {
     const Layout *layout = round->layout;
     Function *function = round->function;
     qsort(round->insertions.items, round->insertions.count, sizeof(Insertion), compare_insertions);
+    function->liveness = NULL;
     foreach_block (block, function)
         block->instrs.count = 0;
     const Insertion *next = round->insertions.items, *end = next + round->insertions.count;

@@ -107,5 +107,6 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
         return NULL;
     function = function_copy(input->arena, function);
     separate_clones(context, function);
+    remember_liveness(function);
     return function;
 }
