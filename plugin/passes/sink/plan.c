@@ -4,6 +4,7 @@ enum {
     MOST_SITES = 256,
     SHORTEST_HOLE = 4, // within one block; the scheduler closes shorter ones
     FLAG_SEARCH = 8,
+    TEMPORARIES = 4,
 };
 
 // The value as the uses seen so far have it.
@@ -62,6 +63,11 @@ static bool clone_helps(const Round *round, const Plan *plan, Provider provider,
         return true;
     if (block_at(layout, site) == block_at(layout, provider.end) &&
         site - provider.end < SHORTEST_HOLE)
+        return false;
+    // Values for a loop pile up toward the end of its preheader, in whatever order they are made.
+    const RangeMax *excess = &round->excess[plan->file];
+    if (block_at(layout, site) == block_at(layout, provider.end) && cloned > use &&
+        range_max(excess, provider.end + 1, site) <= range_max(excess, site, site + 1) + TEMPORARIES)
         return false;
     return overflows(round, plan->file, provider.end + 1, site);
 }
