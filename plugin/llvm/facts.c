@@ -39,6 +39,18 @@ static bool is_lds_pointer(LLVMValueRef value) {
            LLVMGetPointerAddressSpace(type) == SPACE_LDS;
 }
 
+// Directly or in a constant expression. For what its callees use, LLVM has added a use of its own.
+static bool is_used_in(LLVMValueRef value, LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user)
+                ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == function
+                : LLVMIsAConstantExpr(user) && is_used_in(user, function))
+            return true;
+    }
+    return false;
+}
+
 // OpenCL passes it as an argument; HIP and Triton declare an array of no size.
 static bool has_dynamic_lds(LLVMValueRef function) {
     for (LLVMValueRef argument = LLVMGetFirstParam(function); argument;
@@ -48,7 +60,7 @@ static bool has_dynamic_lds(LLVMValueRef function) {
     }
     for (LLVMValueRef global = LLVMGetFirstGlobal(LLVMGetGlobalParent(function)); global;
          global = LLVMGetNextGlobal(global)) {
-        if (is_lds_pointer(global) && LLVMIsDeclaration(global) && LLVMGetFirstUse(global))
+        if (is_lds_pointer(global) && LLVMIsDeclaration(global) && is_used_in(global, function))
             return true;
     }
     return false;

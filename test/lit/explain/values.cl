@@ -1,0 +1,93 @@
+// Why values are live at the peak, and the advice that follows from it.
+//
+// RUN: %clang-cl -g -fno-slp-vectorize -mcpu=gfx942 -c -emit-llvm %s -o - | llvm-extract -rfunc='^[a-z]' -o %t.bc
+// RUN: %explain -mcpu=gfx942 %t.bc 2>&1 | FileCheck %s
+
+#define GROUP(size) __attribute__((reqd_work_group_size(size, 1, 1)))
+#define THREAD __builtin_amdgcn_workitem_id_x()
+#define UNROLLED(count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+
+// CHECK: a group of up to 1024 work-items (HIP's default) must fit
+// CHECK: live at the peak: 1{{[45].}} VGPR(s) for line {{[0-9]+}}
+// CHECK: way out: {{.*}} __launch_bounds__
+// CHECK-LABEL: ring on gfx942
+kernel __attribute__((amdgpu_flat_work_group_size(1, 1024))) void ring(global float *v, uint n) {
+    global float *own = v + THREAD * 150;
+    float state[150];
+    UNROLLED(150) state[i] = own[i];
+#pragma nounroll
+    for (uint k = 0; k < n; k++)
+        UNROLLED(150) state[i] = __builtin_fmaf(state[i], state[(i + 149) % 150], 0.5f);
+    UNROLLED(150) own[i] = state[i];
+}
+
+// The largest group comes first.
+// CHECK:      live at the peak: 80 VGPR(s) for line [[#@LINE+8]]
+// CHECK-NEXT: live at the peak: 3 VGPR(s) for line [[#@LINE+6]] (red, green, blue)
+// CHECK-NEXT: live at the peak: 1 VGPR(s) for line [[#@LINE+4]] (depth)
+// CHECK-LABEL: names on gfx942
+kernel GROUP(256) void names(volatile local float *in) {
+    float16 tiles[5];
+    float depth = in[0];
+    float red = in[1], green = in[2], blue = in[3];
+    UNROLLED(5) __asm__ volatile("" : "=v"(tiles[i]));
+    UNROLLED(5) __asm__ volatile("" ::"v"(tiles[i]));
+    __asm__ volatile("" ::"v"(red), "v"(green), "v"(blue), "v"(depth));
+}
+
+// The index is live too, but 160 registers must not get its name.
+// CHECK: live at the peak: 16{{.}} VGPR(s) for line [[#@LINE+6]], of which 160 wait for a later block
+// CHECK: way out: {{.*}} use the values for line [[#@LINE+5]] in the block that makes them
+// CHECK-LABEL: guarded on gfx942
+kernel GROUP(1024) void guarded(global float4 *out, local float4 *tile, uint n) {
+    uint index = THREAD;
+    float4 sum = 1;
+    UNROLLED(40) sum = sum * tile[index + i * 64] + 0.5f;
+    __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    if (index < n)
+        out[index] = sum;
+}
+
+// CHECK: live at the peak: {{.*}} for line [[#@LINE+6]], of which {{[0-9][0-9]+}} never change in the loop
+// CHECK: way out: {{[0-9]+}} VGPR(s) too many for {{[5-8]}} waves; {{.*}} line [[#@LINE+5]] inside the loop, {{.*}} asm volatile
+// CHECK-LABEL: series on gfx942
+kernel GROUP(256) void series(global double *v, uint n) {
+    for (uint at = THREAD; at < n; at += 256) {
+        double x = v[at], sum = 1;
+        UNROLLED(48) sum = __builtin_fma(sum, x, 1 / (3 + 1.37 * i));
+        v[at] = sum;
+    }
+}
+
+typedef struct {
+    float weights[128];
+} Filter;
+
+// CHECK: peak: 1{{..}} SGPRs are live
+// CHECK: way out: at least {{[0-9]+}} SGPR(s) too many to stop spilling; {{.*}} inside the loop
+// CHECK-LABEL: scalars on gfx942
+kernel GROUP(256) void scalars(Filter filter, global float *v, uint n) {
+    for (uint at = THREAD; at < n; at += 256) {
+        float x = v[at], sum = 0;
+        UNROLLED(128) sum = __builtin_fmaf(sum, x, filter.weights[i]);
+        v[at] = sum;
+    }
+}
+
+// CHECK: peak: 96 AGPRs are live
+// CHECK: way out: 16 AGPR(s) too many for 6 waves; hold fewer of the values
+// CHECK-LABEL: accumulators on gfx942
+kernel GROUP(256) void accumulators(void) {
+    float16 tiles[6];
+    UNROLLED(6) __asm__ volatile("" : "=a"(tiles[i]));
+    UNROLLED(6) __asm__ volatile("" ::"a"(tiles[i]));
+}
+
+// CHECK: way out: {{.*}} the live values would fit, but alignment, memory clauses and allocation take {{[0-9]+}} more; let Spillway's passes run
+// CHECK-LABEL: gather on gfx942
+kernel GROUP(256) void gather(global float *restrict out, global const ulong *restrict pointers) {
+    float sum = 0;
+    UNROLLED(32) sum = __builtin_fmaf(sum, sum, *(global const float *)pointers[THREAD * 32 + i]);
+    out[THREAD] = sum;
+}
