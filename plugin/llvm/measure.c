@@ -85,7 +85,7 @@ static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr
     const Opcode *opcode = &entry->opcode;
     watch_clauses(meter, &info, opcode);
     meter->figures->long_jumps += opcode->role == ROLE_JUMP && has_successor;
-    int limits[COUNTER_COUNT];
+    int limits[COUNTER_COUNT] = {0};
     if (opcode->role == ROLE_WAIT)
         decode_wait(meter->target, info.name, bridge_describe_operand(instr, 0).value, limits);
     Unit unit = info.inline_asm && bridge_instr_size(instr) ? UNIT_VALU : opcode->unit;

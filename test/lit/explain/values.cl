@@ -22,14 +22,15 @@ kernel __attribute__((amdgpu_flat_work_group_size(1, 1024))) void ring(global fl
 }
 
 // The largest group comes first.
-// CHECK:      live at the peak: 80 VGPR(s) for line [[#@LINE+8]]
-// CHECK-NEXT: live at the peak: 3 VGPR(s) for line [[#@LINE+6]] (red, green, blue)
+// CHECK:      live at the peak: 80 VGPR(s) for line [[#@LINE+9]]
+// CHECK-NEXT: live at the peak: 3 VGPR(s) for line [[#@LINE+6]] ({{(red|green|blue), (red|green|blue), (red|green|blue)}})
 // CHECK-NEXT: live at the peak: 1 VGPR(s) for line [[#@LINE+4]] (depth)
 // CHECK-LABEL: names on gfx942
-kernel GROUP(256) void names(volatile local float *in) {
+kernel GROUP(256) void names(void) {
     float16 tiles[5];
-    float depth = in[0];
-    float red = in[1], green = in[2], blue = in[3];
+    uint depth = THREAD ^ 9;
+    uint red = depth ^ 3, green = depth * depth, blue = depth + 7;
+    __asm__ volatile("" ::"v"(red), "v"(green), "v"(blue), "v"(depth));
     UNROLLED(5) __asm__ volatile("" : "=v"(tiles[i]));
     UNROLLED(5) __asm__ volatile("" ::"v"(tiles[i]));
     __asm__ volatile("" ::"v"(red), "v"(green), "v"(blue), "v"(depth));
