@@ -60,6 +60,10 @@ static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand op
 }
 
 static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand operand) {
+    if (!draft->info.copy && is_null_reg(bridge_reg_name(draft->lowering->source, info->reg))) {
+        mix_shape(&draft->instr, info->reg + ((uint64_t)operand.slot << 48));
+        return;
+    }
     const Physical *physical = lower_physical(draft->lowering, info->reg);
     if (physical->pins)
         draft->instr.flags |= INSTR_WALL;

@@ -218,6 +218,10 @@ PhysicalPart classify_physical_part(bool amdgpu, const char *name) {
     return part;
 }
 
+bool is_null_reg(const char *name) {
+    return !strncmp(name, "SGPR_NULL", strlen("SGPR_NULL"));
+}
+
 // x86-64 has so few registers that a fixed one, held a little longer, can leave none to allocate.
 bool may_move_around(bool amdgpu, const char *name, bool reserved) {
     return amdgpu || reserved || !strcmp(name, "EFLAGS");

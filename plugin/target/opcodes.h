@@ -52,6 +52,8 @@ typedef struct {
 } PhysicalPart;
 
 PhysicalPart classify_physical_part(bool amdgpu, const char *name);
+// Whether it reads as zero and drops what is written to it, such as a carry that nobody needs.
+bool is_null_reg(const char *name);
 // Whether the scheduler may move an instruction that names it.
 bool may_move_around(bool amdgpu, const char *name, bool reserved);
 
