@@ -228,24 +228,47 @@ static bool must_wait(const Round *round, const Plan *plan) {
     return false;
 }
 
+// Plans again, because earlier moves may have cleared some of the overflow.
+static bool try_to_accept(Chooser *chooser, SinkState *state, const Access *def, uint32_t depth) {
+    Round *round = chooser->round;
+    if (chooser->taken[def->at] || !is_viable(chooser, def, depth) ||
+        must_wait(round, &chooser->plan))
+        return false;
+    bool copy = round->layout->positions[def->at].instr->flags & INSTR_COPY;
+    Stage stage = stage_of(round, &chooser->plan);
+    if (copy && stage == STAGE_COPIES) {
+        if (!state->copies_left)
+            return false;
+        state->copies_left--;
+    }
+    accept_plan(chooser, stage);
+    return true;
+}
+
+// Half of an aligned pair is of little use to others while the other half stays, so that follows.
+static void complete_pair(Chooser *chooser, SinkState *state, const Candidate *half) {
+    enum { NEAR = 2 };
+    const Round *round = chooser->round;
+    uint32_t reg = half->def->operand->reg;
+    const Reg *info = &round->function->regs.items[reg];
+    if (info->file != FILE_VGPR || info->align < 2 || reg_width(info) != 2)
+        return;
+    Accesses defs = round->layout->defs[reg];
+    Lanes other = info->lanes & ~(half->def->operand->effective & ~half->def->last);
+    const Access *def = half->def - MIN(half->def - defs.begin, NEAR);
+    for (; def < defs.end && def - half->def <= NEAR; def++) {
+        if (def->operand->effective & ~def->last & other && !refusal_to_repeat(round, def->at))
+            try_to_accept(chooser, state, def, half->depth);
+    }
+}
+
 void remake_values(Round *round, SinkState *state) {
     Chooser chooser = {.round = round, .taken = NEW(round->arena, bool, round->layout->count)};
     find_candidates(&chooser);
     rank_candidates(&chooser);
     foreach_item (candidate, chooser.candidates) {
-        // Planned again, because earlier moves may have cleared some of its overflow.
-        if (chooser.taken[candidate->def->at] ||
-            !is_viable(&chooser, candidate->def, candidate->depth) ||
-            must_wait(round, &chooser.plan))
-            continue;
-        bool copy = round->layout->positions[candidate->def->at].instr->flags & INSTR_COPY;
-        Stage stage = stage_of(round, &chooser.plan);
-        if (copy && stage == STAGE_COPIES) {
-            if (!state->copies_left)
-                continue;
-            state->copies_left--;
-        }
-        accept_plan(&chooser, stage);
+        if (try_to_accept(&chooser, state, candidate->def, candidate->depth))
+            complete_pair(&chooser, state, candidate);
     }
     cook_accepted(&chooser);
 }
