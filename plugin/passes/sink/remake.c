@@ -75,6 +75,16 @@ static void add_candidates(Chooser *chooser, const Access *def, uint32_t deepest
     }
 }
 
+// The low add of a carry pair is one reader of its source, but both halves need that.
+static bool feeds_one_half(const Layout *layout, uint32_t reg) {
+    Accesses uses = layout->uses[reg];
+    if (uses.end - uses.begin != 1)
+        return false;
+    foreach_def (def, layout->positions[uses.begin->at].instr)
+        return def->lanes != reg_of(layout->function, def)->lanes;
+    return false;
+}
+
 // Keeping a source alive pays only if several values share it. At first each of its readers is
 // taken to be such a value; the plans that result say how many really are.
 static void find_candidates(Chooser *chooser) {
@@ -82,6 +92,8 @@ static void find_candidates(Chooser *chooser) {
     const Layout *layout = round->layout;
     uint32_t regs = round->function->regs.count;
     float *demand = NEW(round->arena, float, regs);
+    for (uint32_t reg = 0; reg < regs; reg++)
+        round->regs[reg].sharers += (float)feeds_one_half(layout, reg);
     for (uint32_t reg = 0; reg < regs; reg++) {
         uint32_t deepest = NO_ID;
         for (const Access *def = layout->defs[reg].begin; def < layout->defs[reg].end; def++) {
