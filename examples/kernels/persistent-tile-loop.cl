@@ -1,9 +1,10 @@
 // A tile kernel inside a persistent loop. LLVM hoists the offsets of the final stores out of that
-// loop, where they hold registers all through the hot inner one, and spill.
-// -DFIX shows the usual remedy by hand: an empty asm statement that hides the lane's number.
+// loop, where they hold registers all through the hot inner one, and spill. -DN sets the tile's size.
+#ifndef N
 #define N 48
-kernel __attribute__((reqd_work_group_size(1024,1,1)))
-void persistent(global const float *restrict a, global float *restrict c, uint ld, uint tiles, uint depth) {
+#endif
+kernel __attribute__((reqd_work_group_size(1024,1,1))) void persistent(
+    global const float *restrict a, global float *restrict c, uint ld, uint tiles, uint depth) {
   uint lane = __builtin_amdgcn_workitem_id_x();
   for (uint t = __builtin_amdgcn_workgroup_id_x(); t < tiles; t += 304) {
     float acc[N];
@@ -17,7 +18,7 @@ void persistent(global const float *restrict a, global float *restrict c, uint l
     }
     uint l = lane;
 #ifdef FIX
-    __asm__ volatile("" : "+v"(l));
+    __asm__ volatile("" : "+v"(l)); // the usual remedy by hand: hide the lane's number
 #endif
     global float *out = c + (ulong)t * ld * N;
 #pragma unroll
