@@ -71,7 +71,8 @@ static void add_candidates(Chooser *chooser, const Access *def, uint32_t deepest
         for (uint32_t i = 0; !area && i < recipe->kept_count; i++)
             demand[recipe->kept[i].reg]++;
         area = chooser->plan.area;
-        PUSH(round->arena, chooser->candidates, (Candidate){.def = def, .depth = depth});
+        PUSH(round->arena, chooser->candidates,
+             (Candidate){.def = def, .depth = depth, .stage = STAGE_ALL});
     }
 }
 

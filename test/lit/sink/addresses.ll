@@ -1,4 +1,4 @@
-; What LLVM hoists from real loops is made again in them: addresses of globals and callees, kernel
+; What LLVM keeps alive through a loop is made again in it: addresses of globals and callees, kernel
 ; arguments, wide constants and pairs of adds.
 ; RUN: %llc -mcpu=gfx90a -spillway-passes=sink -spillway-max-regs=1 -stop-before=si-wqm %s -o - 2>&1 \
 ; RUN:   | FileCheck --implicit-check-not=warning %s
@@ -16,11 +16,14 @@ declare hidden void @callee()
 ; STOCK-LABEL: name: global{{$}}
 ; STOCK:       SI_PC_ADD_REL_OFFSET {{.*}}@table
 ; STOCK:       bb.1.loop:
+; STOCK-NOT:   SI_PC_ADD_REL_OFFSET
 define amdgpu_kernel void @global() {
+  %address = ptrtoint ptr addrspace(1) @table to i64
+  %kept = lshr i64 %address, 3
   br label %loop
 loop:
   call void @llvm.amdgcn.s.sleep(i32 1)
-  call void asm sideeffect "; use $0", "s"(ptr addrspace(1) @table)
+  call void asm sideeffect "; use $0", "s"(i64 %kept)
   %again = load volatile i1, ptr addrspace(3) null
   br i1 %again, label %loop, label %done
 done:
@@ -35,7 +38,9 @@ done:
 ; STOCK-LABEL: name: through_the_got{{$}}
 ; STOCK:       SI_PC_ADD_REL_OFFSET {{.*}}@elsewhere
 ; STOCK:       bb.1.loop:
+; STOCK-NOT:   SI_PC_ADD_REL_OFFSET
 define amdgpu_kernel void @through_the_got() {
+  call void asm sideeffect "; use $0", "s"(ptr addrspace(1) @elsewhere)
   br label %loop
 loop:
   call void @llvm.amdgcn.s.sleep(i32 1)
@@ -54,7 +59,9 @@ done:
 ; STOCK-LABEL: name: call{{$}}
 ; STOCK:       SI_PC_ADD_REL_OFFSET {{.*}}@callee
 ; STOCK:       bb.1.loop:
+; STOCK-NOT:   SI_PC_ADD_REL_OFFSET
 define amdgpu_kernel void @call() {
+  call void @callee()
   br label %loop
 loop:
   call void @llvm.amdgcn.s.sleep(i32 1)
@@ -121,6 +128,7 @@ define amdgpu_kernel void @carry(ptr addrspace(1) %base) {
 loop:
   %peak = call <16 x i32> asm sideeffect "", "=v"()
   store volatile ptr addrspace(1) %address, ptr addrspace(3) null
+  store volatile i32 %id, ptr addrspace(3) null
   %again = load volatile i1, ptr addrspace(3) null
   br i1 %again, label %loop, label %done
 done:
