@@ -10,13 +10,15 @@
 enum {
     DEFAULT_REACH = 128 * 1024,
     WORD_BYTES = 4,
-    SPILL_BYTES = 12, // a scratch access and its wait, or a lane access and its hazard
+    CALLER_SAVED_SGPRS = 26, // the fewest that any convention lets a callable function overwrite
+    SPILL_BYTES = 12,        // a scratch access and its wait, or a lane access and its hazard
 };
 
 typedef struct {
     uint32_t block;
     const Instr *instr;
     double distance; // in bytes, scaled; as far as a backward branch of the same reach would go
+    bool crowded;    // so many SGPRs are live that each pair may hold one
 } Branch;
 
 typedef struct {
@@ -53,12 +55,16 @@ static Estimate estimate_branches(const PassContext *context, const Function *fu
     Arena *scratch = context->scratch;
     LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
     double *to_end = NEW(scratch, double, function->blocks.count); // from each block's start
+    int usable =
+        function->facts.kernel ? context->target->allocatable.regs[FILE_SGPR] : CALLER_SAVED_SGPRS;
     Estimate estimate = {0};
     for (uint32_t block = function->blocks.count; block--;) {
         live_walk_enter(&walk, block);
         foreach_instr_reverse (instr, &function->blocks.items[block]) {
             if (instr->target != NO_ID) // an offset counts from the next instruction
-                PUSH(scratch, estimate.branches, (Branch){block, instr, estimate.total});
+                PUSH(scratch, estimate.branches,
+                     (Branch){block, instr, estimate.total,
+                              walk.pressure.regs[FILE_SGPR] >= usable / 2});
             estimate.total += final_size(context, function, instr, live_walk_step(&walk, instr));
         }
         to_end[block] = estimate.total;
@@ -102,8 +108,6 @@ bool secure_jump_pairs(const PassContext *context, Function *function, JumpEvide
     Estimate estimate = estimate_branches(context, function);
     double reach = reach_of(function);
     bool needed = evidence == JUMPS_UNKNOWN ? estimate.longest > reach : evidence == JUMPS_SOME;
-    // Once there are long jumps, a branch of nearly that length may well become one too.
-    double threshold = MIN(estimate.longest, reach) / DOUBT;
     bool changed = false;
     for (uint32_t i = estimate.branches.count; i--;) {
         const Branch *branch = &estimate.branches.items[i];
@@ -114,7 +118,10 @@ bool secure_jump_pairs(const PassContext *context, Function *function, JumpEvide
                    "secured no SGPR pair: the longest branch goes an estimated {Distance:d} bytes "
                    "and stays within its reach of {Reach:d}",
                    bytes, (int)reach);
-        if (!needed || branch->distance < threshold || block->jump_pair != NO_ID)
+        // Where there are long jumps, block placement can make one of any branch. That does no harm
+        // unless it then finds no free pair.
+        bool far = branch->distance > reach || branch->distance == estimate.longest;
+        if (!needed || !(far || branch->crowded) || block->jump_pair != NO_ID)
             continue;
         block->jump_pair =
             add_reg(function, (Reg){.lanes = lanes_of_words(2), .file = FILE_SGPR, .align = 2});

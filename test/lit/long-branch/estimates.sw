@@ -156,3 +156,20 @@ bb2: -> bb3
   CODE | salu size=1000
 bb3:
   S_ENDPGM | salu wall terminator
+
+; But block placement may stretch it, so it gets a pair if it could not count on finding one.
+; CHECK-LABEL: function far_and_crowded
+; CHECK: bb0: jump-pair=
+; CHECK: bb1: jump-pair=
+function far_and_crowded
+  facts processor=gfx900 kernel branch-reach=256
+  reg $scc:n
+bb0: -> bb1, bb3
+  %0:s32, %1:s32 = DEFINE | salu
+  S_CBRANCH_SCC1 $scc | salu wall terminator target=bb3
+bb1: -> bb1, bb2
+  S_CBRANCH_SCC1 $scc | salu wall terminator target=bb1
+bb2: -> bb3
+  CODE %0, %1 | salu size=1000
+bb3:
+  S_ENDPGM | salu wall terminator

@@ -13,6 +13,7 @@ if "--gfx" in sys.argv:
 else:
     CALLERS = {*range(30, 40), *range(48, 56), *range(64, 72), *range(80, 88), *range(96, 106)}
 WRITES_FIRST = r"; def|s_(?!cmp|bitcmp|setpc)|v_read|v_cmp_"
+WRITES_TWO = r"v_\w+_co_|v_mad_[iu]64|v_div_scale"
 
 
 def sgprs(text):
@@ -38,7 +39,9 @@ def is_live(lines, label, register):
             continue
         seen.add(at)
         line = lines[at]
-        written, _, read = line.partition(",") if re.match(WRITES_FIRST, line) else ("", "", line)
+        results = 2 if re.match(WRITES_TWO, line) else bool(re.match(WRITES_FIRST, line))
+        operands = line.split(",")
+        written, read = ",".join(operands[:results]), ",".join(operands[results:])
         if register in sgprs(read) or (register in VCC and "s_cbranch_vcc" in line):
             return True
         if register in sgprs(written):
