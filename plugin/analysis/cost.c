@@ -106,9 +106,11 @@ void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg,
             reads += instr->unit != UNIT_SALU;
         }
         wave_enter_block(wave, cfg, block);
-        for (int left = MIN(reads, peak - wave->target->allocatable.regs[FILE_VGPR]); left > 0; left--) {
+        for (int left = MIN(reads, peak - wave->target->allocatable.regs[FILE_VGPR]); left > 0;
+             left--) {
             wave_issue(wave, UNIT_VMEM, 1);
-            wave_wait_until(wave, wave->clock + memory_latency(wave->target, UNIT_VMEM) / RELOADS_IN_FLIGHT);
+            wave_wait_until(wave, wave->clock +
+                                      memory_latency(wave->target, UNIT_VMEM) / RELOADS_IN_FLIGHT);
         }
     }
     arena_release(scratch, mark);

@@ -12,10 +12,10 @@ typedef struct {
     bool rated;    // slow ALU instructions count at their own rate
     double weight; // of the current block
     int64_t clock;
-    double alone;              // weighted cycles of the wave, if it had the SIMD to itself
+    double alone; // weighted cycles of the wave, if it had the SIMD to itself
 
     double demand[UNIT_COUNT]; // weighted cycles for which it holds each unit
-    double slowness; // the part of both that comes from instructions below full rate
+    double slowness;           // the part of both that comes from instructions below full rate
 } Wave;
 
 void wave_enter_block(Wave *wave, const Cfg *cfg, uint32_t block);

@@ -43,7 +43,9 @@ static void describe_target(FILE *out, Arena *arena, const Function *function, c
 
 char *describe_analyses(Arena *arena, const Function *input) {
     Function *function = function_copy(arena, input);
-    find_effective_lanes(arena, function);
+    Arena scratch = {0};
+    find_effective_lanes(&scratch, function);
+    arena_free(&scratch);
     const Cfg *cfg = analyse_cfg(arena, function);
     const Layout *layout = lay_out(arena, function, cfg);
     Liveness liveness = analyse_liveness(arena, function);

@@ -4,6 +4,6 @@
 
 #include "ir/ir.h"
 
-char *describe_analyses(Arena *arena, const Function *function);
+char *describe_analyses(Arena *arena, const Function *input);
 
 #endif

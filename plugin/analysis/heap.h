@@ -2,9 +2,7 @@
 #ifndef SPILLWAY_ANALYSIS_HEAP_H
 #define SPILLWAY_ANALYSIS_HEAP_H
 
-#include "ir/arena.h"
-
-#include <stdbool.h>
+#include "ir/ir.h"
 
 typedef struct {
     uint64_t key;
@@ -26,7 +24,10 @@ static inline void heap_push(Arena *arena, Heap *heap, uint64_t key, uint32_t id
     heap->items[at] = entry;
 }
 
+// NO_ID if it is empty.
 static inline uint32_t heap_pop(Heap *heap) {
+    if (!heap->count)
+        return NO_ID;
     HeapEntry *items = heap->items, last = items[--heap->count];
     uint32_t first = items[0].id, at = 0;
     for (uint32_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {

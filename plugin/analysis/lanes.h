@@ -8,6 +8,7 @@
 
 #include "ir/ir.h"
 
+// `scratch` must not be the function's own arena.
 void find_effective_lanes(Arena *scratch, Function *function);
 void refresh_undef_marks(Arena *scratch, Function *function);
 

@@ -82,7 +82,7 @@ bool bridge_clobbers(MachineInst *instr, unsigned index, unsigned reg);
 typedef struct {
     LLVMValueRef object; // what the address is based on, or NULL
     unsigned address_space;
-    bool invariant;
+    bool invariant, dereferenceable;
 } MachineMemoryInfo;
 
 MachineMemoryInfo bridge_describe_memory(MachineInst *instr, unsigned index);

@@ -49,10 +49,8 @@ struct SessionPass : ImmutablePass {
     }
 };
 
-template <typename Derived> struct Hook : MachineFunctionPass {
-    static inline char ID;
-
-    Hook() : MachineFunctionPass(ID) {}
+struct Hook : MachineFunctionPass {
+    explicit Hook(char &id) : MachineFunctionPass(id) {}
     void getAnalysisUsage(AnalysisUsage &usage) const override {
         usage.addRequired<SessionPass>();
         usage.setPreservesAll();
@@ -63,7 +61,10 @@ template <typename Derived> struct Hook : MachineFunctionPass {
     }
 };
 
-struct Optimize : Hook<Optimize> {
+struct Optimize : Hook {
+    static inline char ID;
+
+    Optimize() : Hook(ID) {}
     void getAnalysisUsage(AnalysisUsage &usage) const override {
         usage.addRequired<LiveIntervalsWrapperPass>();
         Hook::getAnalysisUsage(usage);
@@ -93,16 +94,22 @@ const PassInfo *longBranchPass() {
     return PassRegistry::getPassRegistry()->getPassInfo(StringRef("amdgpu-pre-ra-long-branch-reg"));
 }
 
-struct LongBranchGate : Hook<LongBranchGate> {
+struct LongBranchGate : Hook {
+    static inline char ID;
+
+    LongBranchGate() : Hook(ID) {}
     bool runOnMachineFunction(MachineFunction &function) override {
         return !secures_long_branches(session(), wrap(&function)) &&
                runMachinePass(*std::unique_ptr<Pass>(longBranchPass()->createPass()), function);
     }
 };
 
-template <void (*observe)(Session *, MachineFn *)> struct Observer : Hook<Observer<observe>> {
+template <void (*observe)(Session *, MachineFn *)> struct Observer : Hook {
+    static inline char ID;
+
+    Observer() : Hook(ID) {}
     bool runOnMachineFunction(MachineFunction &function) override {
-        observe(this->session(), wrap(&function));
+        observe(session(), wrap(&function));
         return false;
     }
 };

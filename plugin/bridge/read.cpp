@@ -103,7 +103,7 @@ MachineBlock *bridge_successor(MachineBlock *block, unsigned index) {
 
 MachineInstInfo bridge_describe_instr(MachineInst *instr) {
     const MachineInstr &mi = *unwrap(instr);
-    return {instrInfo(mi.getMF()).getName(mi.getOpcode()).data(),
+    return {instrInfo(mi.getMF()).getName(mi.getOpcode()).begin() /* NUL follows */,
             mi.getDesc().TSFlags,
             wrap(mi.getDebugLoc().getAsMDNode()),
             mi.getOpcode(),
@@ -178,7 +178,7 @@ bool bridge_clobbers(MachineInst *instr, unsigned index, unsigned reg) {
 MachineMemoryInfo bridge_describe_memory(MachineInst *instr, unsigned index) {
     const MachineMemOperand &access = *unwrap(instr)->memoperands()[index];
     return {access.getValue() ? wrap(getUnderlyingObject(access.getValue())) : nullptr,
-            access.getAddrSpace(), access.isInvariant()};
+            access.getAddrSpace(), access.isInvariant(), access.isDereferenceable()};
 }
 
 const char *bridge_class_name(MachineFn *function, unsigned reg, uint64_t *lanes) {

@@ -26,7 +26,7 @@ static uint32_t physical_reg(Lowering *lowering, unsigned part, const PhysicalPa
 const Physical *lower_physical(Lowering *lowering, unsigned reg) {
     if (lowering->physicals[reg])
         return lowering->physicals[reg];
-    Physical *physical = lowering->physicals[reg] = NEW(lowering->scratch, Physical, 1);
+    Physical *physical = lowering->physicals[reg] = NEW(&lowering->scratch, Physical, 1);
     physical->reserved = bridge_is_reserved(lowering->source, reg);
     physical->pins = !may_move_around(lowering->amdgpu, bridge_reg_name(lowering->source, reg),
                                       physical->reserved);
@@ -40,7 +40,7 @@ const Physical *lower_physical(Lowering *lowering, unsigned reg) {
             lowering->result.function->regs.items[id].file = FILE_NONE;
         }
         if (!physical->parts.count || physical->parts.items[physical->parts.count - 1].reg != id)
-            PUSH(lowering->scratch, physical->parts, (LiveReg){.reg = id});
+            PUSH(&lowering->scratch, physical->parts, (LiveReg){.reg = id});
         physical->parts.items[physical->parts.count - 1].lanes |= kind.lanes;
     }
     return physical;
@@ -149,7 +149,7 @@ Function *lower_graph(Arena *arena, MachineFn *source, uint32_t **numbers) {
 
 static void lower_blocks(Lowering *lowering, unsigned block_numbers) {
     const LowerRequest *request = lowering->request;
-    double *frequencies = NEW(lowering->scratch, double, block_numbers);
+    double *frequencies = NEW(&lowering->scratch, double, block_numbers);
     if (!request->earlier)
         bridge_block_frequencies(lowering->source, frequencies);
     Block *block = lowering->result.function->blocks.items;
@@ -172,16 +172,14 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
     MachineFnInfo info = bridge_describe_function(source);
     if (info.abnormal_edges || !bridge_next_block(source, NULL))
         return (Lowered){.refusal = "it has no blocks, or edges that no branch shows"};
-    Arena scratch = {0};
     Lowering lowering = {.source = source,
                          .request = request,
                          .arena = request->arena,
-                         .scratch = &scratch,
                          .amdgpu = info.amdgpu,
-                         .pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv,
-                         .physicals = NEW(&scratch, Physical *, info.physical_regs),
-                         .virtuals = NEW(&scratch, Reg, info.virtual_regs),
-                         .exec_copies = NEW(&scratch, uint32_t, info.virtual_regs)};
+                         .pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv};
+    lowering.physicals = NEW(&lowering.scratch, Physical *, info.physical_regs);
+    lowering.virtuals = NEW(&lowering.scratch, Reg, info.virtual_regs);
+    lowering.exec_copies = NEW(&lowering.scratch, uint32_t, info.virtual_regs);
     Function *function = lower_graph(request->arena, source, &lowering.block_numbers);
     lowering.result.function = function;
     function->facts = *request->facts;
@@ -198,6 +196,6 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
         number_registers(&lowering, info.virtual_regs);
         function_reset_origins(function);
     }
-    arena_free(&scratch);
+    arena_free(&lowering.scratch);
     return lowering.result;
 }

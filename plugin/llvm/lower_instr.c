@@ -33,7 +33,7 @@ static void add_operand(Draft *draft, const Reg *reg, Operand operand) {
         *(is_def(&operand) ? &draft->vector_def : &draft->vector_use) = true;
         operand.flags &= (uint8_t)~OPERAND_THREAD_MASK;
     }
-    PUSH(draft->lowering->scratch, draft->lowering->operands, operand);
+    PUSH(&draft->lowering->scratch, draft->lowering->operands, operand);
 }
 
 static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand operand) {
@@ -192,11 +192,14 @@ static void add_memory_effect(Draft *draft) {
     for (unsigned i = 0; i < info->memory_count && (info->may_load || info->may_store); i++) {
         MachineMemoryInfo memory = bridge_describe_memory(draft->source, i);
         unsigned space = draft->lowering->amdgpu ? memory.address_space : 0;
-        bool constant = is_constant_space(space) || (memory.invariant && may_be_constant(space) &&
-                                                     !(instr->flags & INSTR_FRAME_INDEX));
+        uint32_t object = unaliased_object(memory.object);
+        // An invariant load promises its value only for as long as the memory is not freed.
+        bool lasts = memory.dereferenceable || object != NO_ID;
+        bool constant =
+            is_constant_space(space) || (memory.invariant && lasts && may_be_constant(space) &&
+                                         !(instr->flags & INSTR_FRAME_INDEX));
         if (info->may_store || !constant)
-            *(info->may_store ? &instr->writes : &instr->reads) |=
-                memory_parts(space, unaliased_object(memory.object));
+            *(info->may_store ? &instr->writes : &instr->reads) |= memory_parts(space, object);
     }
 }
 
@@ -304,7 +307,7 @@ Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
     instr->operands =
         DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);
     if (draft.clobber_mask >= 0)
-        PUSH(lowering->scratch, lowering->calls,
+        PUSH(&lowering->scratch, lowering->calls,
              (Call){instr, source, (unsigned)draft.clobber_mask});
     return instr;
 }

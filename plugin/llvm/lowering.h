@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     MachineFn *source;
     const LowerRequest *request;
-    Arena *arena, *scratch;
+    Arena *arena, scratch;
     bool amdgpu, pixel_shader;
     Lowered result;
     uint32_t *block_numbers;

@@ -187,7 +187,7 @@ Change optimize_function(Session *session, MachineFn *function, MachineIndexes *
     const char *reason = reason_to_skip(&job);
     if (reason)
         skip_function(session, function, reason);
-    Change change = reason ? CHANGE_NONE : run_job(&job, alone);
+    Change change = job.lowered.function ? run_job(&job, alone) : CHANGE_NONE;
     arena_free(&arena);
     return change;
 }

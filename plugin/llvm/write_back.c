@@ -18,29 +18,38 @@ struct Rewrite {
     MachineFn *target;
     const Lowered *lowered;
     const Function *changed;
-    InstList all; // as LLVM had them, debug instructions included, with NULL behind each block
-    LIST(Original) originals;
+    MachineInst **all; // as LLVM had them, debug instructions included, with NULL behind each block
+    Original *originals;
+    uint32_t original_count;
     InstList added, with_pair;
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
 };
 
 static void list_originals(Rewrite *rewrite) {
-    const Block *block = rewrite->lowered->function->blocks.items;
-    foreach_machine_block (source, rewrite->target) {
-        Instr *const *next = block++->instrs.items;
-        foreach_machine_instr (instr, source) {
-            if (!bridge_is_debug(instr))
-                PUSH(rewrite->arena, rewrite->originals,
-                     (Original){.source = instr, .instr = *next++, .index = rewrite->all.count});
-            PUSH(rewrite->arena, rewrite->all, instr);
-        }
-        PUSH(rewrite->arena, rewrite->all, NULL);
+    const Function *function = rewrite->lowered->function;
+    rewrite->original_count = function_instr_count(function);
+    Original *next = rewrite->originals = NEW(rewrite->arena, Original, rewrite->original_count);
+    foreach_block (block, function) {
+        foreach_instr (instr, block)
+            rewrite->originals[instr->origin].instr = instr;
     }
+    InstList all = {0};
+    foreach_machine_block (source, rewrite->target) {
+        foreach_machine_instr (instr, source) {
+            if (!bridge_is_debug(instr)) {
+                next->source = instr;
+                next++->index = all.count;
+            }
+            PUSH(rewrite->arena, all, instr);
+        }
+        PUSH(rewrite->arena, all, NULL);
+    }
+    rewrite->all = DUPLICATE(rewrite->arena, MachineInst *, all.items, all.count);
     foreach_block (changed, rewrite->changed) {
         foreach_instr (instr, changed) {
             if (instr->origin != NO_ID && !instr->displaced)
-                rewrite->originals.items[instr->origin].stays = true;
+                rewrite->originals[instr->origin].stays = true;
         }
     }
 }
@@ -79,11 +88,11 @@ static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *
 // Moves the debug instructions from `index` on, up to the next instruction that stays.
 static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t index,
                                uint32_t origin) {
-    for (; rewrite->all.items[index]; index++) {
+    for (; rewrite->all[index]; index++) {
         const Original *next =
-            origin < rewrite->originals.count ? &rewrite->originals.items[origin] : NULL;
+            origin < rewrite->original_count ? &rewrite->originals[origin] : NULL;
         if (!next || next->index != index)
-            bridge_move_to_end(block, rewrite->all.items[index]);
+            bridge_move_to_end(block, rewrite->all[index]);
         else if (next->stays)
             return;
         else
@@ -98,7 +107,7 @@ static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr
         foreach_use (use, instr)
             bridge_add_use(added, llvm_reg(rewrite, use->reg), use->lanes);
     } else {
-        const Original *original = &rewrite->originals.items[instr->origin];
+        const Original *original = &rewrite->originals[instr->origin];
         added = bridge_append_clone(block, original->source);
         change_operands(rewrite, added, original->instr, instr);
     }
@@ -119,8 +128,7 @@ static void hold_pair(Rewrite *rewrite, MachineInst *branch) {
 static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *block,
                         bool needs_pair) {
     foreach_instr (instr, block) {
-        Original *original =
-            instr->origin == NO_ID ? NULL : &rewrite->originals.items[instr->origin];
+        Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals[instr->origin];
         if (!original || instr->displaced || original->placed) {
             append_new(rewrite, target, instr);
             continue;
@@ -141,7 +149,7 @@ static void change_originals(Rewrite *rewrite, bool undo) {
         foreach_instr (instr, block) {
             if (instr->origin == NO_ID || instr->displaced)
                 continue;
-            const Original *original = &rewrite->originals.items[instr->origin];
+            const Original *original = &rewrite->originals[instr->origin];
             change_operands(rewrite, original->source, undo ? instr : original->instr,
                             undo ? original->instr : instr);
         }
@@ -165,11 +173,12 @@ Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
         carry_debug_instrs(rewrite, block, index, origin);
         write_block(rewrite, block, new, new->jump_pair != NO_ID && old->jump_pair == NO_ID);
         origin += old->instrs.count;
-        while (rewrite->all.items[index++])
+        while (rewrite->all[index++])
             continue;
     }
     change_originals(rewrite, false);
-    foreach_item (original, rewrite->originals) {
+    for (Original *original = rewrite->originals;
+         original < rewrite->originals + rewrite->original_count; original++) {
         if (!original->placed)
             bridge_detach(original->source);
     }
@@ -177,7 +186,8 @@ Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
 }
 
 void keep_rewrite(Rewrite *rewrite) {
-    foreach_item (original, rewrite->originals) {
+    for (Original *original = rewrite->originals;
+         original < rewrite->originals + rewrite->original_count; original++) {
         if (original->placed)
             continue;
         bridge_delete(rewrite->target, original->source);
@@ -204,7 +214,7 @@ void undo_rewrite(Rewrite *rewrite) {
     }
     foreach_item (branch, rewrite->with_pair)
         bridge_drop_last_operand(*branch);
-    MachineInst **next = rewrite->all.items;
+    MachineInst **next = rewrite->all;
     foreach_machine_block (block, rewrite->target) {
         for (; *next; next++)
             bridge_move_to_end(block, *next);

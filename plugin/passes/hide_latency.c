@@ -199,7 +199,9 @@ static uint32_t try_group(Issuer *issuer) {
     if (!group_itself_fits(issuer))
         return issuer->cursor;
     find_change(issuer);
-    uint32_t end = issuer->place[issuer->group[issuer->group_size - 1]], full = NO_ID;
+    uint32_t end = issuer->cursor, full = NO_ID;
+    for (uint32_t i = 0; i < issuer->group_size; i++)
+        end = MAX(end, issuer->place[issuer->group[i]]);
     Pressure step = {0};
     for (uint32_t at = issuer->cursor; at < end; at++) {
         foreach_file (file) {

@@ -4,7 +4,7 @@
 
 // Misses in the cache make real latency longer than the model's, so waves are worth a little more
 // than it says: cycles are divided by waves to this power.
-#define WAVE_BONUS 0.12
+#define WAVE_BONUS 0.2
 #define WAVE_BONUS_FOR_OCCUPANCY 12.0
 // What spills cost beyond their instructions: scratch memory, or a VGPR for their lanes. The first
 // spill of a kind counts as several.
@@ -50,7 +50,8 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
         return "it has fewer waves";
     if (spills_more(figures, stock))
         return "it spills as much or more";
-    if (goal == GOAL_OCCUPANCY && (figures->waves > stock->waves || (stock->vgpr_spills && !figures->vgpr_spills)))
+    if (goal == GOAL_OCCUPANCY &&
+        (figures->waves > stock->waves || (stock->vgpr_spills && !figures->vgpr_spills)))
         return NULL;
     bool gains = figures->waves > stock->waves || figures->vgpr_spills < stock->vgpr_spills ||
                  figures->sgpr_spills < stock->sgpr_spills;
@@ -59,7 +60,8 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
     // Slow instructions at their own rate may take the place of spills, whose traffic the model
     // counts at the full rate of a cache that holds them all.
     double relief = exp(MIN(0, MAX(-4, spill_penalty(figures) - spill_penalty(stock))));
-    double worst = MAX(figures->cycles / stock->cycles, figures->rated_cycles / stock->rated_cycles * relief);
+    double worst =
+        MAX(figures->cycles / stock->cycles, figures->rated_cycles / stock->rated_cycles * relief);
     return worst > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles" : NULL;
 }
 

@@ -126,8 +126,7 @@ static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
             make_ready(&lister, node);
     }
     uint32_t *order = NEW(arena, uint32_t, graph->count);
-    for (uint32_t taken = 0; taken < graph->count;) {
-        uint32_t node = heap_pop(&lister.ready);
+    for (uint32_t taken = 0, node; (node = heap_pop(&lister.ready)) != NO_ID;) {
         if (lister.waiting[node] == NO_ID)
             continue;
         lister.waiting[node] = NO_ID;

@@ -47,7 +47,7 @@ void record_profile(const PassContext *context, const Function *function, const 
     const Target *target = context->target;
     ArenaMark mark = arena_mark(scratch);
     const Layout *layout = lay_out(scratch, function, context->cfg);
-    uint64_t count = layout->count, pieces = MIN(count, MOST_PIECES);
+    uint64_t count = MAX(layout->count, 1), pieces = MIN(count, MOST_PIECES);
     Lists lists = {scratch, "", "", "", "", ""};
     for (uint64_t piece = 0; piece < pieces; piece++)
         add_piece(&lists, layout, target, (uint32_t)(piece * count / pieces),

@@ -189,14 +189,16 @@ static bool is_clear_gain(const Search *search, const Rung *rung) {
 static void try_rung(Search *search, Rung *rung, double promise) {
     Choice choice = choice_of(search->context, &rung->version, search->ladder.on_trial);
     rung->tried = true;
-    if (search->evidence != BY_ESTIMATE && !search->best.version && is_sure_to_fit(search, rung) && seems_harmless(search, rung)) {
+    if (search->evidence != BY_ESTIMATE && !search->best.version && is_sure_to_fit(search, rung) &&
+        seems_harmless(search, rung)) {
         search->best = choice_of(search->context, &rung->version, false);
         search->best.decided = true;
         search->trials_left = 0;
         return;
     }
     choice.decided = rung->packed;
-    if ((search->evidence == BY_PROOF && !is_clear_gain(search, rung)) || !run_trial(search, &choice))
+    if ((search->evidence == BY_PROOF && !is_clear_gain(search, rung)) ||
+        !run_trial(search, &choice))
         return;
     const Figures *figures = &choice.figures;
     bool delivers = figures->waves >= rung->version.waves && !figures->vgpr_spills;
@@ -225,7 +227,8 @@ static void measure_stock_and_replan(Search *search) {
     Figures expected = *stock;
     measure_stock(search);
     int last = search->most_stock_waves - 1;
-    if ((stock->vgpr_spills && !expected.vgpr_spills) || (stock->sgpr_spills && !expected.sgpr_spills))
+    if ((stock->vgpr_spills && !expected.vgpr_spills) ||
+        (stock->sgpr_spills && !expected.sgpr_spills))
         last = MAX(last, stock->waves);
     Remarks refusals = ladder->refusals;
     if (search->stock_measured)
@@ -237,7 +240,8 @@ static void try_rungs(Search *search, bool waves_known) {
     double promise;
     while (search->trials_left) {
         Rung *rung = most_promising(search, &promise);
-        bool needs_stock = rung ? !seems_harmless(search, rung) : !waves_known && !search->best.version;
+        bool needs_stock =
+            rung ? !seems_harmless(search, rung) : !waves_known && !search->best.version;
         if (needs_stock && search->ladder.on_trial && !search->stock_measured)
             measure_stock_and_replan(search);
         else if (rung)
@@ -279,7 +283,9 @@ static void find_best(Search *search) {
     bool settled = fits(peak, safe_pressure(ladder, waves, peak));
     // Versions that cannot pay are still made if a remark may offer them.
     bool any_price = search->context->options->goal == GOAL_OCCUPANCY || search->context->remarks;
-    double most_cycles = any_price || ladder->stock.vgpr_spills ? INFINITY : ESTIMATE_DOUBT * estimated_stock(search).cycles;
+    double most_cycles = any_price || ladder->stock.vgpr_spills
+                             ? INFINITY
+                             : ESTIMATE_DOUBT * estimated_stock(search).cycles;
     climb(ladder, ladder->stock.waves, target->max_waves, most_cycles);
     // One that is sure to spill has its fewest waves already.
     try_rungs(search, settled || ladder->stock.vgpr_spills);
@@ -335,8 +341,11 @@ static void remark_on_choice(Search *search) {
                "kept LLVM's code, because Spillway's was no better: {Reason:s}", search->harm);
     const Figures *rejected = &search->rejected;
     if (!choice->version && rejected->cycles)
-        remark_more(remarks, " ({Waves:d} waves, {VGPRSpills:d} VGPR spills, {SGPRSpills:d} SGPR spills, {Cycles:f} times the modelled cycles)",
-                    rejected->waves, rejected->vgpr_spills, rejected->sgpr_spills, slowdown(rejected, old));
+        remark_more(remarks,
+                    " ({Waves:d} waves, {VGPRSpills:d} VGPR spills, {SGPRSpills:d} SGPR spills, "
+                    "{Cycles:f} times the modelled cycles)",
+                    rejected->waves, rejected->vgpr_spills, rejected->sgpr_spills,
+                    slowdown(rejected, old));
     if (choice->version && choice->measured && search->stock_measured &&
         merit(search->context->options->goal, new, old) < (1 + WORTH_A_TRIAL) / 2)
         remark(remarks, REMARK_PASSED, "spillway", "Improved", NULL,
@@ -354,16 +363,15 @@ static void remark_on_choice(Search *search) {
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
     const Options *options = context->options;
     Evidence evidence = evidence_for(pipeline, context, input);
-    Search search = {
-        .pipeline = pipeline,
-        .context = context,
-        .input = input,
-.evidence = evidence,
-        .ladder = {workshop_new(context, input), .on_trial = evidence == BY_TRIAL},
-        .stock_floor = cycle_floor(input, context->cfg, context->target),
-        .packs = pipeline->compile && can_pack(input),
-        .optimism = 1,
-        .best_merit = 1};
+    Search search = {.pipeline = pipeline,
+                     .context = context,
+                     .input = input,
+                     .evidence = evidence,
+                     .ladder = {workshop_new(context, input), .on_trial = evidence == BY_TRIAL},
+                     .stock_floor = cycle_floor(input, context->cfg, context->target),
+                     .packs = pipeline->compile && can_pack(input),
+                     .optimism = 1,
+                     .best_merit = 1};
     search.stock_wave = model_wave(context, input, search.ladder.workshop.input_peak);
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);

@@ -67,7 +67,8 @@ static bool clone_helps(const Round *round, const Plan *plan, Provider provider,
     // Values for a loop pile up toward the end of its preheader, in whatever order they are made.
     const RangeMax *excess = &round->excess[plan->file];
     if (block_at(layout, site) == block_at(layout, provider.end) && cloned > use &&
-        range_max(excess, provider.end + 1, site) <= range_max(excess, site, site + 1) + TEMPORARIES)
+        range_max(excess, provider.end + 1, site) <=
+            range_max(excess, site, site + 1) + TEMPORARIES)
         return false;
     return overflows(round, plan->file, provider.end + 1, site);
 }

@@ -74,14 +74,16 @@ static bool can_keep(const Chef *chef, const Operand *use, uint32_t at) {
 
 // A source that is overwritten on the way, as a loop counter overwrites the value that it starts
 // from, can be saved by running its definition twice. Returns that definition, or NULL.
-static const Access *def_to_twin(const Round *round, const Operand *use, uint32_t at, uint32_t site) {
+static const Access *def_to_twin(const Round *round, const Operand *use, uint32_t at,
+                                 uint32_t site) {
     const Layout *layout = round->layout;
     Lanes rest = use->effective;
     if (reg_of(round->function, use)->flags & REG_PHYSICAL || use->flags & OPERAND_TIED || !rest ||
         source_survives(layout, use, at, site))
         return NULL;
     const Access *def = reaching_def(layout, use->reg, &rest, at);
-    if (!def || rest || refusal_to_repeat(round, def->at) || layout->positions[def->at].instr->displaced)
+    if (!def || rest || refusal_to_repeat(round, def->at) ||
+        layout->positions[def->at].instr->displaced)
         return NULL;
     foreach_operand (operand, layout->positions[def->at].instr) {
         if (operand->flags & OPERAND_TIED || (is_def(operand) && operand != def->operand))

@@ -59,7 +59,7 @@ typedef struct {
     int64_t *area[FILE_COUNT];   // sums of the excess up to each position, as the round began
     RegState *regs;
     LIST(Insertion) insertions;
-    uint32_t *twins; // by position: the register that a second run of its instruction writes, or 0
+    uint32_t *twins;  // by position: the register that a second run of its instruction writes, or 0
     bool *removed;    // by position
     SinkMoves *moves; // NULL if nobody asked
 } Round;
