@@ -1,6 +1,6 @@
 # The core sees no LLVM header, so it can be tested and fuzzed on its own.
 file(GLOB SPILLWAY_CORE_SOURCES CONFIGURE_DEPENDS
-     ir/*.c analysis/*.c target/*.c passes/*.c passes/sink/*.c check/*.c remarks/*.c)
+     ir/*.c analysis/*.c target/*.c passes/*.c passes/*/*.c check/*.c remarks/*.c)
 set(SPILLWAY_CORE_SOURCES "${SPILLWAY_CORE_SOURCES}" PARENT_SCOPE)
 add_library(spillway-core STATIC ${SPILLWAY_CORE_SOURCES})
 target_include_directories(spillway-core PUBLIC .)

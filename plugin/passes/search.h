@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_PASSES_SEARCH_H
 #define SPILLWAY_PASSES_SEARCH_H
 
-#include "passes/choice.h"
+#include "passes/search/choice.h"
 
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input);
 

@@ -78,6 +78,18 @@ static inline bool fits(Pressure pressure, Pressure budget) {
     return true;
 }
 
+// A vector register counts for this many scalar ones, which spill far more cheaply.
+enum { VECTOR_WEIGHT = 8 };
+
+// By how much a peak misses a budget.
+static inline int shortfall(Pressure peak, Pressure budget) {
+    int total = 0;
+    foreach_file (file)
+        total +=
+            MAX(0, peak.regs[file] - budget.regs[file]) * (file == FILE_SGPR ? 1 : VECTOR_WEIGHT);
+    return total;
+}
+
 static inline Pressure pressure_max(Pressure a, Pressure b) {
     foreach_file (file)
         a.regs[file] = MAX(a.regs[file], b.regs[file]);

@@ -1,5 +1,6 @@
-add_library(spillway-tool STATIC tool.c files.c)
+add_library(spillway-tool STATIC tool.c files.c crash.c)
 target_include_directories(spillway-tool PUBLIC ..)
+target_include_directories(spillway-tool PRIVATE "${PROJECT_SOURCE_DIR}/plugin")
 
 # Links a tool with the library above, and installs it.
 function(spillway_tool target)

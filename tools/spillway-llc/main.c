@@ -1,8 +1,8 @@
 // spillway-llc: llc with Spillway built in, on the public C API.
 #include "command.h"
+#include "common/crash.h"
 #include "common/tool.h"
 #include "compare.h"
-#include "crash.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "module.h"
 
+#include "common/crash.h"
 #include "common/tool.h"
-#include "spillway-llc/crash.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>

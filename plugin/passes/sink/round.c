@@ -45,7 +45,6 @@ Round round_begin(const PassContext *context, Function *function, Pressure budge
 }
 
 int64_t round_excess(const Round *round) {
-    enum { VECTOR_WEIGHT = 8 };
     int64_t total = 0;
     foreach_file (file)
         total += round->area[file][round->layout->count] * (file == FILE_SGPR ? 1 : VECTOR_WEIGHT);

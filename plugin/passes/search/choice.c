@@ -1,4 +1,4 @@
-#include "passes/choice.h"
+#include "passes/search/choice.h"
 
 #include "analysis/lanes.h"
 

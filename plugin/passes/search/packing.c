@@ -1,4 +1,4 @@
-#include "passes/packing.h"
+#include "passes/search/packing.h"
 
 #include "analysis/live_ranges.h"
 

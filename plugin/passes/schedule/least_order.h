@@ -1,6 +1,6 @@
 // The order of a region that needs the fewest registers, as far as list scheduling finds it.
-#ifndef SPILLWAY_PASSES_LEAST_ORDER_H
-#define SPILLWAY_PASSES_LEAST_ORDER_H
+#ifndef SPILLWAY_PASSES_SCHEDULE_LEAST_ORDER_H
+#define SPILLWAY_PASSES_SCHEDULE_LEAST_ORDER_H
 
 #include "analysis/dependences.h"
 
@@ -8,9 +8,6 @@ typedef struct {
     uint32_t *nodes;
     Pressure peak;
 } Order;
-
-// By how much a peak misses a budget, with a vector register counting for several scalar ones.
-int shortfall(Pressure peak, Pressure budget);
 
 // The search for one region, which goes on where it stopped when the budget gets tighter.
 typedef struct {

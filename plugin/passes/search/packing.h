@@ -3,8 +3,8 @@
 // That allocator places values in one fixed order, in which those that cross blocks come first,
 // and can need a third more registers than are ever live. It does take a hint that
 // conflicts with nothing. Hints cannot make code wrong: it checks each one itself.
-#ifndef SPILLWAY_PASSES_PACKING_H
-#define SPILLWAY_PASSES_PACKING_H
+#ifndef SPILLWAY_PASSES_SEARCH_PACKING_H
+#define SPILLWAY_PASSES_SEARCH_PACKING_H
 
 #include "ir/ir.h"
 

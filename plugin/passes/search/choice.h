@@ -1,9 +1,9 @@
 // A version of a function, with how LLVM is to finish it and what came of that on trial.
-#ifndef SPILLWAY_PASSES_CHOICE_H
-#define SPILLWAY_PASSES_CHOICE_H
+#ifndef SPILLWAY_PASSES_SEARCH_CHOICE_H
+#define SPILLWAY_PASSES_SEARCH_CHOICE_H
 
 #include "passes/pipeline.h"
-#include "passes/version.h"
+#include "passes/search/version.h"
 
 typedef struct {
     Version *version; // NULL: the function stays as LLVM had it

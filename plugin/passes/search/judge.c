@@ -1,4 +1,4 @@
-#include "passes/judge.h"
+#include "passes/search/judge.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // What counts as better, and what as harm, between two sets of figures for one function.
-#ifndef SPILLWAY_PASSES_JUDGE_H
-#define SPILLWAY_PASSES_JUDGE_H
+#ifndef SPILLWAY_PASSES_SEARCH_JUDGE_H
+#define SPILLWAY_PASSES_SEARCH_JUDGE_H
 
 #include "analysis/cost.h"
 #include "passes/options.h"

@@ -1,7 +1,7 @@
 // The reference order is issued from the top. A later instruction may jump the queue only if the
 // order that results, with the rest of the reference behind it, stays in budget. So the budget is
 // never a guess: a list scheduler that mixes latency and pressure learns too late that it is stuck.
-#include "passes/hide_latency.h"
+#include "passes/schedule/hide_latency.h"
 
 enum {
     LARGEST_GROUP = 24, // a load, and what has to come with it to make its address

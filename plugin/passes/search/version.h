@@ -1,6 +1,6 @@
 // Versions of a function, each made by sink, schedule and clause for one number of waves.
-#ifndef SPILLWAY_PASSES_VERSION_H
-#define SPILLWAY_PASSES_VERSION_H
+#ifndef SPILLWAY_PASSES_SEARCH_VERSION_H
+#define SPILLWAY_PASSES_SEARCH_VERSION_H
 
 #include "analysis/cost.h"
 #include "passes/schedule.h"

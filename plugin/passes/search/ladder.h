@@ -1,8 +1,8 @@
 // The versions of one function that are worth a look: one for each number of waves in reach.
-#ifndef SPILLWAY_PASSES_LADDER_H
-#define SPILLWAY_PASSES_LADDER_H
+#ifndef SPILLWAY_PASSES_SEARCH_LADDER_H
+#define SPILLWAY_PASSES_SEARCH_LADDER_H
 
-#include "passes/version.h"
+#include "passes/search/version.h"
 
 typedef struct {
     Version version;
@@ -18,7 +18,8 @@ typedef struct {
     Figures stock; // estimated, until a trial has measured them
     bool on_trial; // versions will be tried, so a margin may be slim
     LIST(Rung *) rungs;
-    Remarks refusals; // of the first number of waves that was out of reach
+    const Rung *too_costly; // the last one, if the climb stopped for its cost
+    Remarks refusals;       // of the first number of waves that was out of reach
 } Ladder;
 
 // The most that may be live at `waves` if even a careless allocation is to fit.
@@ -30,6 +31,9 @@ Version plan_version(const Ladder *ladder, int waves, Lean lean);
 // Adds rungs from `first` to `last` waves, for as long as the budget can be met with a floor of no
 // more than `most_cycles`. A first rung that cannot be met still lessens spills.
 void climb(Ladder *ladder, int first, int last, double most_cycles);
+
+// Adds the rungs that were left out for their cost.
+void climb_on(Ladder *ladder);
 
 // The rung lacks VGPRs: adds one that leaves the allocator that much more room, if there is one.
 void add_roomier_rung(Ladder *ladder, const Rung *rung, int lacking);

@@ -1,4 +1,4 @@
-#include "crash.h"
+#include "common/crash.h"
 
 #include "ir/arena.h"
 

@@ -1,13 +1,13 @@
 // A list scheduler that always takes the ready instruction with the best effect on liveness. What
 // it finds depends mostly on how ties are broken, so it runs with a few different rules.
-#include "passes/least_order.h"
+#include "passes/schedule/least_order.h"
 
 #include "analysis/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAJOR_WEIGHT = 8, LARGEST_EFFECT = 1 << 20 };
+enum { LARGEST_EFFECT = 1 << 20 };
 
 typedef enum {
     TIES_BY_PLACE,  // as in the best order so far
@@ -104,8 +104,8 @@ static void rank_ties(Lister *lister, const uint32_t *reference) {
 
 static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
                                const OrderSearch *search) {
-    int scalar = search->scalars_first ? MAJOR_WEIGHT : 1;
-    int vector = search->scalars_first ? 1 : MAJOR_WEIGHT;
+    int scalar = search->scalars_first ? VECTOR_WEIGHT : 1;
+    int vector = search->scalars_first ? 1 : VECTOR_WEIGHT;
     Lister lister = {.arena = arena,
                      .graph = graph,
                      .rule = rule,
@@ -140,14 +140,6 @@ static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
         }
     }
     return order;
-}
-
-int shortfall(Pressure peak, Pressure budget) {
-    int total = 0;
-    foreach_file (file)
-        total +=
-            MAX(0, peak.regs[file] - budget.regs[file]) * (file == FILE_SGPR ? 1 : MAJOR_WEIGHT);
-    return total;
 }
 
 static bool only_scalars_overflow(Pressure peak, Pressure budget) {

@@ -1,8 +1,7 @@
-#include "passes/version.h"
+#include "passes/search/version.h"
 
 #include "analysis/liveness.h"
 #include "passes/clause.h"
-#include "passes/least_order.h"
 
 enum { MOST_ALTERNATIONS = 3 };
 

@@ -1,7 +1,7 @@
 #include "passes/schedule.h"
 
-#include "passes/hide_latency.h"
-#include "passes/least_order.h"
+#include "passes/schedule/hide_latency.h"
+#include "passes/schedule/least_order.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Spends the registers that an order leaves free on starting slow instructions early.
-#ifndef SPILLWAY_PASSES_HIDE_LATENCY_H
-#define SPILLWAY_PASSES_HIDE_LATENCY_H
+#ifndef SPILLWAY_PASSES_SCHEDULE_HIDE_LATENCY_H
+#define SPILLWAY_PASSES_SCHEDULE_HIDE_LATENCY_H
 
 #include "analysis/dependences.h"
 

@@ -1,5 +1,8 @@
-#include "passes/ladder.h"
-#include "passes/packing.h"
+#include "passes/search/ladder.h"
+
+#include "passes/search/packing.h"
+
+#include <math.h>
 
 // A version with fewer clones is worth a trial of its own if it saves this much work.
 #define MODEST 0.95
@@ -76,12 +79,11 @@ static void add_modest_rung(Ladder *ladder, const Version *thorough, double thor
         add_rung(ladder, &version);
 }
 
-void climb(Ladder *ladder, int first, int last, double most_cycles) {
+static void climb_from(Ladder *ladder, Lean lean, int first, int last, double most_cycles) {
     const Target *target = ladder->workshop.context.target;
-    Lean lean = first_lean(&ladder->workshop);
     for (int waves = first; waves <= last; waves++) {
         Version version = plan_version(ladder, waves, lean);
-        if (waves > first && occupancy(target, version.budget) > waves)
+        if (waves > ladder->stock.waves && occupancy(target, version.budget) > waves)
             continue; // the next number has the same budget
         reduce_pressure(&ladder->workshop, &version);
         if (!version.reached) {
@@ -92,10 +94,24 @@ void climb(Ladder *ladder, int first, int last, double most_cycles) {
             }
             return;
         }
-        if (add_rung(ladder, &version)->floor.rated_cycles > most_cycles)
+        const Rung *rung = add_rung(ladder, &version);
+        if (rung->floor.rated_cycles > most_cycles) {
+            ladder->too_costly = rung;
             return;
+        }
         lean = version.lean;
     }
+}
+
+void climb(Ladder *ladder, int first, int last, double most_cycles) {
+    climb_from(ladder, first_lean(&ladder->workshop), first, last, most_cycles);
+}
+
+void climb_on(Ladder *ladder) {
+    const Rung *top = ladder->too_costly;
+    if (top)
+        climb_from(ladder, top->version.lean, top->version.waves + 1,
+                   ladder->workshop.context.target->max_waves, INFINITY);
 }
 
 void add_roomier_rung(Ladder *ladder, const Rung *rung, int lacking) {
