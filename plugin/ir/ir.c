@@ -40,6 +40,16 @@ uint32_t function_instr_count(const Function *function) {
     return count;
 }
 
+bool function_has(const Function *function, uint32_t flags) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            if (instr->flags & flags)
+                return true;
+        }
+    }
+    return false;
+}
+
 void function_reset_origins(Function *function) {
     uint32_t next = 0;
     foreach_block (block, function) {

@@ -238,6 +238,8 @@ Function *function_share(Arena *arena, const Function *function);
 // A copy that shares nothing that a pass changes. Names and locations stay shared.
 Function *function_copy(Arena *arena, const Function *function);
 uint32_t function_instr_count(const Function *function);
+// Whether any instruction has any of the flags.
+bool function_has(const Function *function, uint32_t flags);
 // Makes each instruction its own origin.
 void function_reset_origins(Function *function);
 

@@ -30,6 +30,9 @@ Evidence evidence_for(const Pipeline *pipeline, const PassContext *context, cons
 static RegisterCap cap_for(const Target *target, const Version *version) {
     const int *budget = version->budget.regs;
     RegisterCap cap = {0};
+    // Whole-wave values need registers that nothing else uses, and LLVM crashes if there are none.
+    if (function_has(version->function, INSTR_WHOLE_WAVE))
+        return cap;
     int footprint = vgprs_for_waves(target, version->waves);
     if (footprint < vector_footprint(target, target->allocatable) &&
         version->waves > target->min_waves) {

@@ -198,13 +198,7 @@ static void find_partners(Packer *packer) {
 }
 
 bool can_pack(const Function *function) {
-    foreach_block (block, function) {
-        foreach_instr (instr, block) {
-            if (instr->flags & (INSTR_CALL | INSTR_WHOLE_WAVE))
-                return false;
-        }
-    }
-    return function->facts.kernel;
+    return function->facts.kernel && !function_has(function, INSTR_CALL | INSTR_WHOLE_WAVE);
 }
 
 int pack_vgprs(Arena *scratch, Function *function, int limit) {

@@ -65,12 +65,8 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
 static const char *reason_to_stand_down(const PassContext *context, const Function *function) {
     if (!context->cfg->regular)
         return "the control flow is irreducible, or has unreachable blocks";
-    foreach_block (block, function) {
-        foreach_instr (instr, block) {
-            if (instr->flags & INSTR_WHOLE_WAVE)
-                return "whole-wave or whole-quad code runs with threads that are inactive here";
-        }
-    }
+    if (function_has(function, INSTR_WHOLE_WAVE))
+        return "whole-wave or whole-quad code runs with threads that are inactive here";
     return NULL;
 }
 
