@@ -61,6 +61,10 @@ static const Row table[] = {
     {{"spillway-host", "bool", "For testing: also run sink and schedule on x86-64 code"},
      TYPE_FLAG,
      offsetof(Options, host)},
+    {{"spillway-region-cache", "bool",
+      "For measuring: keep each region's graph and orders from one budget to the next (default)"},
+     TYPE_FLAG,
+     offsetof(Options, region_cache)},
     {{"spillway-plant-fault", "swap|lane|exec|undef",
       "For testing: damage the passes' result, so that the checker must object"},
      TYPE_FAULT,
@@ -79,8 +83,11 @@ const char *pass_name(Pass pass) {
 }
 
 Options default_options(void) {
-    return (Options){
-        .passes = ALL_PASSES, .sink_copy_limit = 64, .trials = 4, .long_branch_factor = 1};
+    return (Options){.passes = ALL_PASSES,
+                     .sink_copy_limit = 64,
+                     .trials = 4,
+                     .long_branch_factor = 1,
+                     .region_cache = true};
 }
 
 static bool list_has(const char *list, const char *word) {

@@ -21,7 +21,7 @@ typedef struct {
     unsigned max_regs; // 0: the target's own budget
     unsigned trials;
     double long_branch_factor;
-    bool host;
+    bool host, region_cache;
     Fault plant_fault;
 } Options;
 

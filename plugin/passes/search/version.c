@@ -27,7 +27,7 @@ static bool is_enabled(const Workshop *workshop, Pass pass) {
 
 // The regions stay cached for as long as sink does not make a new function.
 static Scheduler *scheduler_for(Workshop *workshop, const Lean *lean) {
-    if (workshop->scheduled != lean->sunk) {
+    if (workshop->scheduled != lean->sunk || !workshop->context.options->region_cache) {
         arena_release(&workshop->scheduler_arena, (ArenaMark){0});
         workshop->scheduler =
             scheduler_new(&workshop->scheduler_arena, &workshop->context, lean->function);
