@@ -105,7 +105,7 @@ static void order_write(GraphBuilder *builder, Location *location, uint32_t node
 
 static uint32_t new_value(GraphBuilder *builder, const Reg *reg, bool live_out) {
     RegFile file = reg->flags & REG_RESERVED ? FILE_NONE : reg->file;
-    PUSH(builder->arena, builder->values, (Value){NO_ID, file, live_out});
+    PUSH(builder->arena, builder->values, (Value){NO_ID, file, is_half(reg) ? 1 : 2, live_out});
     PUSH(builder->arena, builder->last_reader, NO_ID);
     return builder->values.count - 1;
 }
@@ -184,6 +184,24 @@ static Adjacency group_pairs(Arena *arena, PairList pairs, uint32_t count, bool 
     return result;
 }
 
+static Pressure in_halves(const LiveWalk *walk) {
+    Pressure halves = walk->pressure;
+    foreach_file (file)
+        halves.regs[file] *= 2;
+    halves.regs[FILE_VGPR] -= walk->halves % 2;
+    return halves;
+}
+
+static Pressure in_words(Pressure halves) {
+    foreach_file (file)
+        halves.regs[file] = (halves.regs[file] + 1) / 2;
+    return halves;
+}
+
+Pressure pressure_at_ends(const Graph *graph) {
+    return in_words(pressure_max(graph->live_in, graph->live_out));
+}
+
 Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32_t count) {
     Arena *arena = builder->arena;
     builder->region++;
@@ -193,13 +211,13 @@ Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32
     memset(builder->last_edge, 0, count * sizeof(uint32_t));
 
     Graph *graph = NEW(arena, Graph, 1);
-    graph->live_out = walk->pressure;
+    graph->live_out = in_halves(walk);
     int waste_out = alignment_waste(walk);
     for (uint32_t node = count; node--;)
         add_node(builder, walk, instrs[node], node);
-    graph->live_in = walk->pressure;
+    graph->live_in = in_halves(walk);
     // What alignment wastes at both ends is there in any order.
-    int waste = MIN(waste_out, alignment_waste(walk));
+    int waste = 2 * MIN(waste_out, alignment_waste(walk));
     graph->live_in.regs[FILE_VGPR] += waste;
     graph->live_out.regs[FILE_VGPR] += waste;
     graph->count = count;
@@ -237,11 +255,12 @@ Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *orde
         int defined[FILE_COUNT + 1] = {0}, ended[FILE_COUNT + 1] = {0};
         foreach_adjacent (id, graph->defs, node) {
             const Value *value = &graph->values[*id];
-            defined[value->file]++;
-            live[value->file] -= value->live_out || read_later[*id];
+            defined[value->file] += value->size;
+            live[value->file] -= value->live_out || read_later[*id] ? value->size : 0;
         }
         foreach_adjacent (id, graph->uses, node) {
-            ended[graph->values[*id].file] += !graph->values[*id].live_out && !read_later[*id];
+            const Value *value = &graph->values[*id];
+            ended[value->file] += value->live_out || read_later[*id] ? 0 : value->size;
             read_later[*id] = true;
         }
         bool early = clobbers_early(graph->instrs[node]);
@@ -255,5 +274,5 @@ Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *orde
             profile[at] = here;
     }
     arena_release(scratch, mark);
-    return peak;
+    return in_words(peak);
 }

@@ -22,6 +22,7 @@ static inline uint32_t adjacent_count(Adjacency adjacency, uint32_t index) {
 typedef struct {
     uint32_t def; // a node, or NO_ID if it is live into the region
     uint8_t file;
+    uint8_t size; // in halves of a word
     bool live_out;
 } Value;
 
@@ -33,8 +34,11 @@ typedef struct {
     Adjacency before, after;    // the nodes that must stay ahead of a node, and behind it
     Adjacency defs, uses;       // a node's values; one that it reads twice is listed once
     Adjacency readers;          // a value's nodes
-    Pressure live_in, live_out; // with what only passes through
+    Pressure live_in, live_out; // in halves, with what only passes through
 } Graph;
+
+// No order needs fewer registers than are live at either end.
+Pressure pressure_at_ends(const Graph *graph);
 
 typedef struct GraphBuilder GraphBuilder;
 
@@ -44,7 +48,7 @@ GraphBuilder *graph_builder_new(Arena *arena, const Function *function);
 Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32_t count);
 
 // The peak of the region if its nodes run in `order`. If `profile` is given, it receives the
-// pressure at each place.
+// pressure at each place, in halves.
 Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *order,
                         Pressure *profile);
 

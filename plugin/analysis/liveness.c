@@ -127,6 +127,11 @@ static inline void set_live(LiveWalk *walk, uint32_t reg, Lanes lanes) {
     if (info->file == FILE_NONE)
         return;
     int change = count_words(lanes) - count_words(before);
+    if (is_half(info)) {
+        int words = (walk->halves + 1) / 2;
+        walk->halves += change;
+        change = (walk->halves + 1) / 2 - words;
+    }
     walk->pressure.regs[info->file] += change;
     if (info->align > 1 && info->file == FILE_VGPR) {
         int even = count_words(lanes & EVEN_WORDS) - count_words(before & EVEN_WORDS);

@@ -27,6 +27,7 @@ typedef struct {
     Liveness liveness;
     Lanes *lanes; // by register
     Pressure pressure;
+    int halves;    // 16-bit registers, which `pressure` counts two to a VGPR
     int paired[2]; // VGPRs of aligned tuples, by whether they must be even or odd
     uint32_t block;
 } LiveWalk;
@@ -42,6 +43,15 @@ Pressure live_walk_step(LiveWalk *walk, const Instr *instr);
 // beside them.
 static inline int alignment_waste(const LiveWalk *walk) {
     return MAX(0, 2 * MAX(walk->paired[0], walk->paired[1]) - walk->pressure.regs[FILE_VGPR]);
+}
+
+// What live lanes add to a sum over registers. Every other 16-bit one adds nothing, which `shared`
+// keeps track of.
+static inline int words_in_sum(const Reg *reg, Lanes lanes, bool *shared) {
+    if (!lanes || !is_half(reg))
+        return count_words(lanes);
+    *shared = !*shared;
+    return *shared;
 }
 
 Pressure peak_pressure(Arena *scratch, const Function *function);

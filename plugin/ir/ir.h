@@ -203,6 +203,11 @@ static inline bool is_vector(const Reg *reg) {
     return reg->file == FILE_VGPR || reg->file == FILE_AGPR;
 }
 
+// From gfx11 on, two 16-bit values can share a VGPR.
+static inline bool is_half(const Reg *reg) {
+    return reg->file == FILE_VGPR && reg->lanes == 1;
+}
+
 static inline uint32_t block_id(const Function *function, const Block *block) {
     return (uint32_t)(block - function->blocks.items);
 }

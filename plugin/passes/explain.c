@@ -180,9 +180,11 @@ static void gather_values(Peak *peak) {
     const Position *position = &layout->positions[peak->at];
     if (position->instr && walk.pressure.regs[peak->file] < position->pressure.regs[peak->file])
         live_walk_step(&walk, position->instr);
+    bool shared = false;
     for (uint32_t reg = 0; reg < function->regs.count; reg++) {
         if (walk.lanes[reg] && function->regs.items[reg].file == peak->file)
-            add_value(peak, reg, count_words(walk.lanes[reg]));
+            add_value(peak, reg,
+                      words_in_sum(&function->regs.items[reg], walk.lanes[reg], &shared));
     }
     if (peak->groups.count)
         qsort(peak->groups.items, peak->groups.count, sizeof(Group), compare_groups);

@@ -3,6 +3,8 @@
 // never a guess: a list scheduler that mixes latency and pressure learns too late that it is stuck.
 #include "passes/schedule/hide_latency.h"
 
+#include <limits.h>
+
 enum {
     LARGEST_GROUP = 24, // a load, and what has to come with it to make its address
     LOADS_TRIED = 24,   // at each place
@@ -96,7 +98,7 @@ typedef enum { NODE_WAITING, NODE_IN_GROUP, NODE_ISSUED } NodeState;
 
 typedef struct {
     const Graph *graph;
-    Pressure budget;
+    Pressure budget; // in halves of a word, like all pressure here
     Clock clock;
     const uint32_t *reference;
     uint32_t *place;   // by node, in the reference
@@ -125,11 +127,12 @@ static void account(Issuer *issuer, uint32_t node, int step) {
         bool needed = is_needed(issuer, *id);
         issuer->unread[*id] -= (uint32_t)step;
         if (graph->values[*id].file != FILE_NONE)
-            issuer->live.regs[graph->values[*id].file] += is_needed(issuer, *id) - needed;
+            issuer->live.regs[graph->values[*id].file] +=
+                (is_needed(issuer, *id) - needed) * graph->values[*id].size;
     }
     foreach_adjacent (id, graph->defs, node) {
         if (graph->values[*id].file != FILE_NONE && is_needed(issuer, *id))
-            issuer->live.regs[graph->values[*id].file] += step;
+            issuer->live.regs[graph->values[*id].file] += step * graph->values[*id].size;
     }
 }
 
@@ -156,6 +159,7 @@ static uint32_t last_read(Issuer *issuer, uint32_t id, NodeState state) {
 
 static void change_range(Issuer *issuer, uint32_t id, uint32_t from, uint32_t to, int step) {
     RegFile file = issuer->graph->values[id].file;
+    step *= issuer->graph->values[id].size;
     if (file != FILE_NONE && from < to) {
         issuer->change[from].regs[file] += step;
         issuer->change[to].regs[file] -= step;
@@ -363,7 +367,8 @@ void hide_latency(Arena *scratch, const Graph *graph, const Target *target, Pres
                   const uint32_t *reference, uint32_t *result) {
     ArenaMark mark = arena_mark(scratch);
     Issuer issuer = issuer_new(scratch, graph, target, reference);
-    issuer.budget = budget;
+    foreach_file (file)
+        issuer.budget.regs[file] = 2 * MIN(budget.regs[file], INT_MAX / 2);
     issuer.result = result;
     static const Unit slowest_first[] = {UNIT_VMEM, UNIT_SMEM, UNIT_LDS};
     LoadQueue queues[UNIT_COUNT] = {0};

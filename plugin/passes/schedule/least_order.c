@@ -40,6 +40,10 @@ typedef struct {
     Heap ready;
 } Lister;
 
+static int weight_of(const Lister *lister, uint32_t id) {
+    return lister->weights[lister->graph->values[id].file] * lister->graph->values[id].size;
+}
+
 static uint64_t key_of(const Lister *lister, uint32_t node) {
     int effect = MAX(-LARGEST_EFFECT, MIN(lister->effect[node], LARGEST_EFFECT));
     if (lister->rule.only_gains)
@@ -71,7 +75,7 @@ static void note_read(Lister *lister, uint32_t id) {
     if (!turns || graph->values[id].live_out)
         return;
     foreach_adjacent (reader, graph->readers, id)
-        improve(lister, *reader, lister->weights[graph->values[id].file]);
+        improve(lister, *reader, weight_of(lister, id));
 }
 
 static int first_effect(const Lister *lister, uint32_t node) {
@@ -80,11 +84,11 @@ static int first_effect(const Lister *lister, uint32_t node) {
     int made = 0, ended = 0;
     foreach_adjacent (id, graph->defs, node) {
         if (graph->values[*id].live_out || adjacent_count(graph->readers, *id))
-            made += lister->weights[graph->values[*id].file];
+            made += weight_of(lister, *id);
     }
     foreach_adjacent (id, graph->uses, node) {
         if (!graph->values[*id].live_out && (!top_down || adjacent_count(graph->readers, *id) == 1))
-            ended += lister->weights[graph->values[*id].file];
+            ended += weight_of(lister, *id);
     }
     return top_down ? made - ended : ended - made;
 }
@@ -148,8 +152,7 @@ static bool only_scalars_overflow(Pressure peak, Pressure budget) {
 }
 
 void find_least_order(Arena *scratch, const Graph *graph, Pressure budget, OrderSearch *search) {
-    // No order can get below what is live at either end.
-    int least = shortfall(pressure_max(graph->live_in, graph->live_out), budget);
+    int least = shortfall(pressure_at_ends(graph), budget);
     while (shortfall(search->best.peak, budget) > least) {
         if (search->attempts == COUNT_OF(rules)) {
             if (search->scalars_first || !only_scalars_overflow(search->best.peak, budget))

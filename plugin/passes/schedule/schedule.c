@@ -152,7 +152,7 @@ bool is_reordered(const Function *function) {
 static void remark_on_overflow(const PassContext *context, const Region *region, Pressure budget) {
     const Graph *graph = region->graph;
     const SourceLoc *loc = first_loc(graph->instrs, graph->count);
-    Pressure ends = pressure_max(graph->live_in, graph->live_out);
+    Pressure ends = pressure_at_ends(graph);
     foreach_file (file) {
         int peak = region->first.peak.regs[file];
         if (peak <= MAX(budget.regs[file], ends.regs[file]))

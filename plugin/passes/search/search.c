@@ -92,7 +92,7 @@ static void measure_stock_and_replan(Search *search) {
     const Figures *stock = &ladder->stock;
     Figures expected = *stock;
     measure_stock(search);
-    int last = search->most_stock_waves - 1;
+    int last = expected.waves - 1;
     if ((stock->vgpr_spills && !expected.vgpr_spills) ||
         (stock->sgpr_spills && !expected.sgpr_spills))
         last = MAX(last, stock->waves);
@@ -144,9 +144,10 @@ static void find_best(Search *search) {
     const Target *target = search->context->target;
     Ladder *ladder = &search->ladder;
     Pressure peak = ladder->workshop.input_peak;
-    int waves = search->most_stock_waves;
+    int waves = ladder->stock.waves;
     // A settled function gets its waves and no spill from any allocation.
-    bool settled = fits(peak, safe_pressure(ladder, waves, peak));
+    bool settled =
+        waves == search->most_stock_waves && fits(peak, safe_pressure(ladder, waves, peak));
     climb(ladder, ladder->stock.waves, target->max_waves, most_affordable_cycles(search));
     // One that is sure to spill has its fewest waves already.
     try_rungs(search, settled || ladder->stock.vgpr_spills);
@@ -157,7 +158,7 @@ static void find_best(Search *search) {
 static void force_budget(Search *search) {
     Workshop *workshop = &search->ladder.workshop;
     Version *version = NEW(search->input->arena, Version, 1);
-    *version = plan_version(&search->ladder, search->most_stock_waves, first_lean(workshop));
+    *version = plan_version(&search->ladder, search->ladder.stock.waves, first_lean(workshop));
     foreach_file (file)
         version->goal.regs[file] = version->budget.regs[file] =
             (int)search->context->options->max_regs;
@@ -165,6 +166,21 @@ static void force_budget(Search *search) {
     finish_version(workshop, version, search->context->options->passes);
     search->ladder.refusals = version->refusals;
     search->best = choice_of(search->context, version, false);
+}
+
+// Pressure can overstate what the allocator needs: a little where lanes may be undefined, by what
+// a call overwrites, and by up to half where 16-bit values fill the unused halves of others.
+static int most_waves_possible(const Target *target, const Function *function, Pressure peak) {
+    enum { OVERSTATED = 2 };
+    bool halves = false;
+    foreach_item (reg, function->regs)
+        halves |= is_half(reg);
+    peak.regs[FILE_VGPR] =
+        MAX(0, (halves ? peak.regs[FILE_VGPR] / 2 : peak.regs[FILE_VGPR]) - OVERSTATED);
+    peak.regs[FILE_SGPR] -= (int)function->facts.call_clobbers + OVERSTATED;
+    foreach_file (file)
+        peak.regs[file] = MIN(peak.regs[file], target->allocatable.regs[file]);
+    return occupancy(target, peak);
 }
 
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
@@ -182,7 +198,8 @@ Choice choose_version(const Pipeline *pipeline, const PassContext *context, cons
     search.stock_wave = model_wave(context, input, search.ladder.workshop.input_peak);
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
-    search.most_stock_waves = search.ladder.stock.waves;
+    search.most_stock_waves =
+        most_waves_possible(context->target, input, search.ladder.workshop.input_peak);
     search.trials_left = search.ladder.on_trial ? options->trials : UINT32_MAX;
     if (options->passes & ~(1U << PASS_LONG_BRANCH))
         (options->max_regs ? force_budget : find_best)(&search);

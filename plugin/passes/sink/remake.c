@@ -319,6 +319,7 @@ static void remark_on_peak(Chooser *chooser, const SinkState *state, RegFile fil
     const Round *round = chooser->round;
     const Layout *layout = round->layout;
     uint32_t peak = peak_position(layout, file);
+    bool shared = false;
     struct {
         int words;
         const Access *example;
@@ -334,7 +335,7 @@ static void remark_on_peak(Chooser *chooser, const SinkState *state, RegFile fil
             Lanes lanes = def->operand->effective & ~def->last & rest;
             rest &= ~def->operand->effective;
             Refusal refusal = lanes ? refusal_for(chooser, state, def) : REFUSED_NOTHING;
-            totals[refusal].words += count_words(lanes);
+            totals[refusal].words += words_in_sum(info, lanes, &shared);
             if (!totals[refusal].example || !source_of_value(layout, totals[refusal].example))
                 totals[refusal].example = def;
         }
