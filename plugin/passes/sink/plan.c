@@ -130,17 +130,20 @@ static bool is_read_across_threads(const Round *round, const Plan *plan) {
 // reads those without the value itself gets no clone of its own, and might see another block's.
 static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
     const Operand *value = plan->def->operand;
-    Lanes written = 0;
+    Lanes written = 0, own = value->lanes;
     foreach_item (recipe, plan->recipes) {
-        for (uint32_t i = 0; i < recipe->step_count; i++) {
-            foreach_def (def, layout->positions[recipe->steps[i]].instr)
-                written |= def->reg == value->reg ? def->lanes & ~value->lanes : 0;
+        for (const uint32_t *at = recipe->steps; at < recipe->steps + recipe->step_count; at++) {
+            foreach_def (def, layout->positions[*at].instr) {
+                Lanes lanes = def->reg == value->reg ? def->lanes : 0;
+                written |= lanes;
+                own &= *at > plan->def->at ? ~lanes : own;
+            }
         }
     }
     Accesses uses = layout->uses[value->reg];
     for (const Access *use = access_from(uses, plan->def->at + 1); use < uses.end; use++) {
         Lanes read = use->operand->effective;
-        if (read & written && !(read & value->lanes))
+        if (read & written && !(read & own))
             return true;
     }
     return false;
