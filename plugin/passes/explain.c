@@ -216,7 +216,8 @@ static void explain_peak(const Peak *peak, bool changed) {
     if (loop->depth)
         remark_more(remarks, ", in a loop of depth {Depth:d}", (int)loop->depth);
     // A loop's last branch carries the line of its `for` or `while`.
-    const Instr *latch = loop->depth ? layout->positions[loop_end(layout, loop) - 1].instr : NULL;
+    uint32_t end = loop->depth ? loop_end(layout, loop) : 0;
+    const Instr *latch = end ? layout->positions[end - 1].instr : NULL;
     if (latch && latch->loc && latch->loc->line)
         remark_more(remarks, " (line {LoopLine:d})", (int)latch->loc->line);
     if (peak->staying[STAY_PASSING])
