@@ -2,6 +2,7 @@
 #include "bridge/unwrap.h"
 #include "llvm/hooks.h"
 
+#include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -82,6 +83,7 @@ struct Optimize : Hook {
             indexAdditions(function, intervals);
         if (change != CHANGE_ANY)
             return change == CHANGE_ADDED;
+        function.getRegInfo().freezeReservedRegs(); // under the cap, as in a trial
         normalizeOperands(function);
         intervals.getSlotIndexes()->reanalyze(function);
         intervals.reanalyze(function);

@@ -112,6 +112,9 @@ bool seems_harmless(const Search *search, const Rung *rung) {
 bool is_sure_to_fit(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
     Pressure safe = safe_pressure(&search->ladder, version->waves, version->peak);
+    // LLVM's own clause pass would lengthen live ranges behind our back.
+    if (search->input->facts.xnack && !has_pass(search->context->options->passes, PASS_CLAUSE))
+        return false;
     if (rung->packed)
         safe.regs[FILE_VGPR] = version->budget.regs[FILE_VGPR];
     return !version->peak.regs[FILE_AGPR] && fits(version->peak, safe);
