@@ -62,9 +62,10 @@ typedef struct {
     Unit unit;
 } Arrival;
 
-Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target) {
+Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target,
+                   bool rated) {
     ArenaMark mark = arena_mark(scratch);
-    Wave wave = {.target = target, .rated = true};
+    Wave wave = {.target = target, .rated = rated};
     Arrival *arrivals = NEW(scratch, Arrival, function->regs.count);
     int64_t last[UNIT_COUNT] = {0}, scalar_drained = 0;
     foreach_block (block, function) {

@@ -25,7 +25,8 @@ Wave at_full_rate(const Wave *wave);
 double cycles_per_wave(const Wave *wave, int waves);
 
 // Walks code that has no wait instructions yet, waiting where a loaded value is first read.
-Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target);
+Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, const Target *target,
+                   bool rated);
 
 // Adds a reload for each VGPR by which a block is over the limit, as far as the block has reads.
 void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg, Wave *wave);

@@ -36,7 +36,7 @@ static void describe_target(FILE *out, Arena *arena, const Function *function, c
     if (!target_init(&target, &function->facts))
         return;
     int waves = occupancy(&target, peak_pressure(arena, function));
-    Wave wave = estimate_wave(arena, function, cfg, &target);
+    Wave wave = estimate_wave(arena, function, cfg, &target, true);
     fprintf(out, "waves %d of %d to %d, modelled cycles %.0f alone and %.0f shared\n", waves,
             target.min_waves, target.max_waves, wave.alone, cycles_per_wave(&wave, waves));
 }

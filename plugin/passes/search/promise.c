@@ -100,11 +100,14 @@ Rung *most_promising(Search *search, double *promise) {
 // Code that keeps its busiest unit busy cannot be far behind any other order.
 bool seems_harmless(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
-    double waiting =
-        cycles_per_wave(&version->wave, version->waves) / rung->floor.rated_cycles * ESTIMATE_ERROR;
+    const PassContext *context = search->context;
+    // Slow instructions hide waits that show at full rate, so neither model follows from the other.
+    Wave plain =
+        estimate_wave(context->scratch, version->function, context->cfg, context->target, false);
     Figures figures = {.waves = version->waves,
-                       .cycles = rung->floor.cycles * waiting,
-                       .rated_cycles = rung->floor.rated_cycles * waiting};
+                       .cycles = cycles_per_wave(&plain, version->waves) * ESTIMATE_ERROR,
+                       .rated_cycles =
+                           cycles_per_wave(&version->wave, version->waves) * ESTIMATE_ERROR};
     return is_surely_harmless(&figures, search->stock_floor, search->most_stock_waves);
 }
 

@@ -101,7 +101,7 @@ void finish_version(Workshop *workshop, Version *version, PassSet passes) {
 }
 
 Wave model_wave(const PassContext *context, const Function *function, Pressure peak) {
-    Wave wave = estimate_wave(context->scratch, function, context->cfg, context->target);
+    Wave wave = estimate_wave(context->scratch, function, context->cfg, context->target, true);
     if (peak.regs[FILE_VGPR] > context->target->allocatable.regs[FILE_VGPR])
         add_spill_traffic(context->scratch, function, context->cfg, &wave);
     return wave;
