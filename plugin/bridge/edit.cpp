@@ -48,12 +48,20 @@ MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr) {
     return wrap(clone);
 }
 
-MachineInst *bridge_append_kill(MachineBlock *block) {
-    const TargetInstrInfo *instrs = unwrap(block)->getParent()->getSubtarget().getInstrInfo();
-    return wrap(BuildMI(unwrap(block), DebugLoc(), instrs->get(TargetOpcode::KILL)).getInstr());
+unsigned bridge_find_opcode(MachineFn *function, const char *name) {
+    const TargetInstrInfo *instrs = unwrap(function)->getSubtarget().getInstrInfo();
+    unsigned opcode = 0;
+    while (instrs->getName(opcode) != name)
+        opcode++;
+    return opcode;
 }
 
-void bridge_add_use(MachineInst *instr, unsigned reg, uint64_t lanes) {
+MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode) {
+    const TargetInstrInfo *instrs = unwrap(block)->getParent()->getSubtarget().getInstrInfo();
+    return wrap(BuildMI(unwrap(block), DebugLoc(), instrs->get(opcode)).getInstr());
+}
+
+void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef) {
     MachineFunction &mf = *unwrap(instr)->getMF();
     const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
     SmallVector<unsigned> parts;
@@ -63,7 +71,24 @@ void bridge_add_use(MachineInst *instr, unsigned reg, uint64_t lanes) {
         mf.getSubtarget().getRegisterInfo()->getCoveringSubRegIndexes(owner, LaneBitmask(lanes),
                                                                       parts);
     for (unsigned part : parts)
-        MachineInstrBuilder(mf, unwrap(instr)).addReg(reg, {}, part);
+        MachineInstrBuilder(mf, unwrap(instr))
+            .addReg(reg, getDefRegState(def) | getUndefRegState(undef), part);
+}
+
+void bridge_add_immediate(MachineInst *instr, int64_t value) {
+    MachineInstrBuilder(*unwrap(instr)->getMF(), unwrap(instr)).addImm(value);
+}
+
+void bridge_constrain_operands(MachineInst *instr) {
+    MachineFunction &mf = *unwrap(instr)->getMF();
+    MachineRegisterInfo &regs = mf.getRegInfo();
+    for (const MachineOperand &operand : unwrap(instr)->operands()) {
+        if (operand.isReg() && operand.getReg().isVirtual())
+            regs.setRegClass(operand.getReg(),
+                             unwrap(instr)->getRegClassConstraintEffect(
+                                 operand.getOperandNo(), regs.getRegClass(operand.getReg()),
+                                 mf.getSubtarget().getInstrInfo(), regs.getTargetRegisterInfo()));
+    }
 }
 
 void bridge_add_scratch_def(MachineInst *instr, unsigned reg) {

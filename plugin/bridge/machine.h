@@ -105,8 +105,13 @@ void bridge_prefer(MachineFn *function, unsigned reg, unsigned number);
 void bridge_move_to_end(MachineBlock *block, MachineInst *instr);
 // The clone has no source line.
 MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr);
-MachineInst *bridge_append_kill(MachineBlock *block);
-void bridge_add_use(MachineInst *instr, unsigned reg, uint64_t lanes);
+unsigned bridge_find_opcode(MachineFn *function, const char *name);
+MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode);
+// Adds one operand for each sub-register that it takes to cover the lanes.
+void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef);
+void bridge_add_immediate(MachineInst *instr, int64_t value);
+// Narrows the classes of its virtual registers to what it accepts.
+void bridge_constrain_operands(MachineInst *instr);
 void bridge_add_scratch_def(MachineInst *instr, unsigned reg);
 void bridge_set_operand(MachineInst *instr, unsigned index, unsigned reg, bool undef);
 void bridge_drop_last_operand(MachineInst *instr);

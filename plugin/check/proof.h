@@ -1,4 +1,4 @@
-// The two halves of the checker's proof. Each returns an objection, or NULL.
+// The steps of the checker's proof. Each returns an objection, or NULL.
 #ifndef SPILLWAY_CHECK_PROOF_H
 #define SPILLWAY_CHECK_PROOF_H
 
@@ -8,6 +8,10 @@ typedef struct {
     Arena *arena;
     Listing before, after;
 } Proof;
+
+// Where the changed function has selects in place of copies, gives the original the same ones, as
+// instructions that provably change nothing. The other steps then see only clones and moves.
+const char *prove_selects(Proof *proof);
 
 // Every instruction is a faithful copy of its origin. Those with effects all appear once, in their
 // own region and in an order that memory cannot tell from the original's.

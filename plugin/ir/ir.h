@@ -117,7 +117,8 @@ typedef struct {
     const SourceLoc *loc; // NULL if unknown
     uint64_t shape;       // a hash of the operands that are not registers
     // The instruction that this one is, or is a clone of, in the function as first lowered or
-    // parsed, counted from 0 through all blocks. NO_ID for a keep-alive that a pass added.
+    // parsed, counted from 0 through all blocks. A select has that of a copy which it replaces.
+    // NO_ID for a keep-alive, or the setting of a select's mask, that a pass added.
     uint32_t origin;
     uint32_t flags;
     uint32_t target; // the block that it branches to, or NO_ID
@@ -193,6 +194,11 @@ typedef struct {
 
 static inline bool is_def(const Operand *operand) {
     return operand->flags & OPERAND_DEF;
+}
+
+// Adds an operand that is no register to Instr.shape.
+static inline void mix_shape(Instr *instr, unsigned slot, uint64_t value) {
+    instr->shape = (instr->shape ^ (value + ((uint64_t)slot << 48))) * 0x100000001b3 + 1;
 }
 
 static inline Reg *reg_of(const Function *function, const Operand *operand) {

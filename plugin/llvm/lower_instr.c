@@ -15,10 +15,6 @@ typedef struct {
     bool vector_def, vector_use, names_physical, defines_fixed_reg;
 } Draft;
 
-static void mix_shape(Instr *instr, uint64_t value) {
-    instr->shape = (instr->shape ^ value) * 0x100000001b3 + 1;
-}
-
 static uint8_t operand_flags(const Draft *draft, const MachineOperandInfo *operand, unsigned slot) {
     bool mask =
         operand->implicit ? draft->opcode.masks_by_vcc : (int)slot == draft->opcode.mask_operand;
@@ -50,7 +46,7 @@ static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand op
     if (draft->lowering->amdgpu)
         return;
     // Without lanes, writing a part of a register reads the rest.
-    mix_shape(&draft->instr, info->value);
+    mix_shape(&draft->instr, 0, info->value);
     if (info->def && info->value && !info->undef)
         add_operand(draft, reg,
                     (Operand){.lanes = reg->lanes,
@@ -61,7 +57,7 @@ static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand op
 
 static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand operand) {
     if (!draft->info.copy && is_null_reg(bridge_reg_name(draft->lowering->source, info->reg))) {
-        mix_shape(&draft->instr, info->reg + ((uint64_t)operand.slot << 48));
+        mix_shape(&draft->instr, operand.slot, info->reg);
         return;
     }
     const Physical *physical = lower_physical(draft->lowering, info->reg);
@@ -105,7 +101,7 @@ static void add_operands(Draft *draft) {
                 (info.reg & VIRTUAL_REG_BIT ? add_virtual : add_physical)(draft, &info, operand);
             continue;
         }
-        mix_shape(&draft->instr, info.value + ((uint64_t)slot << 48));
+        mix_shape(&draft->instr, slot, info.value);
         if (info.kind == MACHINE_BLOCK && draft->info.terminator)
             draft->instr.target = lowering->block_numbers[info.value];
         else if (info.kind == MACHINE_FRAME_INDEX)

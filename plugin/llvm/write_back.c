@@ -1,5 +1,7 @@
 #include "llvm/write_back.h"
 
+#include "target/opcodes.h"
+
 enum { AMDGPU_GFX_CONVENTION = 100 };
 
 typedef LIST(MachineInst *) InstList;
@@ -21,7 +23,9 @@ struct Rewrite {
     MachineInst **all; // as LLVM had them, debug instructions included, with NULL behind each block
     Original *originals;
     uint32_t original_count;
-    InstList added, with_pair;
+    InstList added, with_pair, selects;
+    const char *last_name; // of the last instruction that was built, and its opcode
+    unsigned last_opcode;
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
 };
@@ -57,11 +61,14 @@ static void list_originals(Rewrite *rewrite) {
 static unsigned llvm_reg(Rewrite *rewrite, uint32_t reg) {
     if (reg < rewrite->lowered->function->regs.count)
         return VIRTUAL_REG_BIT | (reg - rewrite->lowered->physical_count);
-    if (!rewrite->regs[reg]) {
-        uint32_t model =
-            rewrite->changed->regs.items[reg].origin - rewrite->lowered->physical_count;
-        rewrite->regs[reg] = bridge_add_reg_like(rewrite->target, VIRTUAL_REG_BIT | model);
-    }
+    const Reg *info = &rewrite->changed->regs.items[reg];
+    if (!rewrite->regs[reg] &&
+        info->origin >= rewrite->lowered->function->regs.count) // a select's mask
+        rewrite->regs[reg] = bridge_add_reg(
+            rewrite->target, reg_width(info) == 1 ? "SReg_32_XM0_XEXEC" : "SReg_64_XEXEC");
+    else if (!rewrite->regs[reg])
+        rewrite->regs[reg] = bridge_add_reg_like(
+            rewrite->target, VIRTUAL_REG_BIT | (info->origin - rewrite->lowered->physical_count));
     return rewrite->regs[reg];
 }
 
@@ -100,14 +107,33 @@ static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t i
     }
 }
 
+// An instruction that LLVM has none like: a keep-alive, a select or the setting of its mask.
+static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
+    if (rewrite->last_name != instr->name)
+        rewrite->last_opcode = bridge_find_opcode(rewrite->target, instr->name);
+    rewrite->last_name = instr->name;
+    MachineInst *built = bridge_append_instr(block, rewrite->last_opcode);
+    unsigned slot = 0;
+    foreach_operand (operand, instr) {
+        for (; is_select(instr) && slot < operand->slot; slot++)
+            bridge_add_immediate(built, 0);
+        bridge_add_operand(built, llvm_reg(rewrite, operand->reg), operand->lanes, is_def(operand),
+                           operand->flags & OPERAND_UNDEF);
+        slot++;
+    }
+    if (is_select(instr))
+        PUSH(rewrite->arena, rewrite->selects, built);
+    else if (!(instr->flags & INSTR_KEEP_ALIVE))
+        bridge_add_immediate(built, sets_full_mask(instr) ? -1 : 0);
+    return built;
+}
+
 static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
+    const Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals[instr->origin];
     MachineInst *added;
-    if (instr->origin == NO_ID) {
-        added = bridge_append_kill(block);
-        foreach_use (use, instr)
-            bridge_add_use(added, llvm_reg(rewrite, use->reg), use->lanes);
+    if (!original || (original->instr->flags & INSTR_COPY && is_select(instr))) {
+        added = build(rewrite, block, instr);
     } else {
-        const Original *original = &rewrite->originals[instr->origin];
         added = bridge_append_clone(block, original->source);
         change_operands(rewrite, added, original->instr, instr);
     }
@@ -194,6 +220,9 @@ void keep_rewrite(Rewrite *rewrite) {
         foreach_def (def, original->instr)
             rewrite->disturbed[def->reg] = true;
     }
+    // A copy takes a register that may be an AGPR too, and a select does not.
+    foreach_item (select, rewrite->selects)
+        bridge_constrain_operands(*select);
     for (uint32_t reg = 0; reg < rewrite->changed->regs.count; reg++) {
         unsigned hint = rewrite->changed->regs.items[reg].hint;
         if (hint)

@@ -9,7 +9,7 @@
 typedef struct {
     const SourceLoc *loc;
     const char *opcode;
-    bool hoisted;
+    enum { MOVE_SUNK, MOVE_HOISTED, MOVE_SELECTED } kind;
     RegFile file;
     int stage, depth;
     int values, places, chain, freed;
@@ -21,6 +21,7 @@ typedef LIST(SinkMove) SinkMoves;
 // What carries over when sink goes on with its own result, for a tighter budget.
 typedef struct {
     unsigned copies_left; // of -spillway-sink-copy-limit
+    bool started;         // it has changed the function
     SinkMoves moves;      // only if remarks are asked for; never changed in place
 } SinkState;
 

@@ -40,6 +40,17 @@ Counter counter_of(const Target *target, Unit unit);
 // Fills in each counter's limit, or -1.
 void decode_wait(const Target *target, const char *name, uint64_t value, int *limits);
 
+// The instructions with which sink replaces copies that merge at a join. Their immediates are 0,
+// but for the -1 of a full mask. None has an origin yet.
+bool is_selectable_copy(const Function *function, const Instr *instr);
+uint32_t add_select_mask(Function *function);
+Instr *new_mask_setting(Function *function, uint32_t mask, bool full);
+// Of one word of the copies' result: from the source of `if_full`, or else of `if_empty`.
+Instr *new_select(Function *function, const Instr *if_empty, const Instr *if_full, uint32_t mask,
+                  int word);
+bool is_select(const Instr *instr);
+bool sets_full_mask(const Instr *setting);
+
 // The file and the alignment of a class of virtual registers.
 Reg classify_reg_class(bool amdgpu, const char *name, Lanes lanes);
 

@@ -128,6 +128,75 @@ static void add_switch(Builder *builder) {
     publish_result(builder, result);
 }
 
+enum { MOST_CHOSEN = 6, CHOICE_SOURCES = 3 };
+
+typedef struct {
+    Operand results[MOST_CHOSEN], sources[CHOICE_SOURCES];
+    uint32_t count;
+} Choices;
+
+static void add_copies(Builder *builder, const Choices *choices) {
+    uint32_t mark = builder->scope.count;
+    for (uint32_t i = 0; i < choices->count; i++)
+        emit_copy(builder, def(choices->results[i]),
+                  choices->sources[below(&builder->random, CHOICE_SOURCES)]);
+    if (chance(&builder->random, 15))
+        emit_export(builder, choices->results[0]);
+    if (chance(&builder->random, 15))
+        EMIT(builder, VALU, "V_ADD", def(words_of(choices->sources[0], 0, 1)),
+             words_of(choices->sources[1], 0, 1));
+    if (chance(&builder->random, 20))
+        add_statements(builder, 1, 1);
+    close_scope(builder, mark);
+}
+
+// Many results that a branch takes from a few sources. Sink makes selects of them where it can.
+static void add_chosen_copies(Builder *builder) {
+    Choices choices = {.count = between(&builder->random, 4, MOST_CHOSEN)};
+    unsigned words = between(&builder->random, 1, 2);
+    for (uint32_t i = 0; i < CHOICE_SOURCES; i++) {
+        Operand address = pick(builder, VECTOR, 1);
+        choices.sources[i] = fresh(builder, VECTOR, words);
+        EMIT(builder, ((Kind){INSTR_PER_THREAD, UNIT_VALU}), "V_MIX", def(choices.sources[i]),
+             address);
+    }
+    for (uint32_t i = 0; i < choices.count; i++)
+        choices.results[i] = fresh(builder, VECTOR, words);
+    bool has_else = chance(&builder->random, 40),
+         divergent = !has_else && chance(&builder->random, 15);
+    if (!has_else)
+        add_copies(builder, &choices);
+    uint32_t arm = new_block(builder), join = new_block(builder);
+    uint32_t other = has_else ? new_block(builder) : join, mark = builder->scope.count;
+    Operand saved = {0};
+    if (divergent) {
+        saved = narrow(builder, some_condition(builder), true, arm, join);
+    } else {
+        branch_uniformly(builder, other);
+        jump(builder, arm);
+    }
+    builder->scope.count = mark;
+    builder->divergence += divergent;
+    enter(builder, arm);
+    add_copies(builder, &choices);
+    builder->divergence -= divergent;
+    if (has_else) {
+        jump(builder, join);
+        enter(builder, other);
+        add_copies(builder, &choices);
+    }
+    continue_in(builder, join);
+    if (divergent)
+        restore(builder, saved);
+    add_statements(builder, 1, 3);
+    for (uint32_t i = 0; i < choices.count; i++) {
+        if (chance(&builder->random, 50))
+            emit_export(builder, choices.results[i]);
+        else
+            publish_result(builder, choices.results[i]);
+    }
+}
+
 static void add_unreachable(Builder *builder) {
     uint32_t dead = new_block(builder);
     uint32_t next = new_block(builder);
@@ -164,6 +233,7 @@ void add_branching(Builder *builder) {
         {add_switch, 8},
         {add_late_consumer, 4},
         {add_partly_undefined, 4},
+        {add_chosen_copies, 4},
         {add_masked_run, 2},
         {add_unreachable, 1},
     };

@@ -147,6 +147,15 @@ static Outcome exactly(Data result) {
     return (Outcome){.exact = {result}, .exact_count = 1};
 }
 
+static Data immediate_mask(const Instr *instr) {
+    Instr empty = {0}, full = {0};
+    mix_shape(&empty, 1, 0);
+    mix_shape(&full, 1, UINT64_MAX);
+    if (instr->shape == full.shape)
+        return (Data){UINT64_MAX, 0};
+    return instr->shape == empty.shape ? (Data){0} : POISON;
+}
+
 static Outcome compute(const Machine *machine, const Instr *instr, Opcode opcode, unsigned thread) {
     if (opcode.meaning == MEANS_HASH || opcode.meaning == MEANS_LOW_WORD ||
         opcode.meaning == MEANS_ACTIVE_OTHERS)
@@ -154,6 +163,8 @@ static Outcome compute(const Machine *machine, const Instr *instr, Opcode opcode
     Data a = source(machine, instr, 0, thread);
     Data b = source(machine, instr, 1, thread);
     switch (opcode.meaning) {
+    case MEANS_COPY:
+        return exactly(immediate_mask(instr));
     case MEANS_IMMEDIATE:
         return exactly((Data){instr->shape, 0});
     case MEANS_AND:

@@ -7,6 +7,7 @@
 #include "ir/validate.h"
 #include "mutate.h"
 #include "passes/pipeline.h"
+#include "target/opcodes.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@
 enum { INPUTS = 4, MUTANTS = 16, MAX_BLOCKS_RUN = 100000, MAX_FAILURES = 10 };
 
 typedef struct {
-    unsigned programs, failures;
+    unsigned programs, failures, with_selects;
     unsigned changed_alone[PASS_COUNT], changed_together[PASS_COUNT];
     unsigned invalid, accepted, harmless_refused, caught;
 } Counts;
@@ -143,6 +144,16 @@ static bool try_passes(Experiment *experiment, PassSet passes, unsigned *changed
     return judge_result(experiment, result);
 }
 
+static bool has_select(const Function *function) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            if (is_select(instr))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool try_seed(Arena *arena, Counts *counts, uint64_t seed) {
     Experiment experiment = {
         arena, counts, seed, {~seed, 0}, default_options(), generate_function(arena, seed), {NULL}};
@@ -153,6 +164,7 @@ static bool try_seed(Arena *arena, Counts *counts, uint64_t seed) {
         !try_passes(&experiment, default_options().passes, counts->changed_together, &outputs[2]) ||
         !repeats_itself(&experiment, outputs[2]))
         return false;
+    counts->with_selects += outputs[0] && has_select(outputs[0]);
     for (size_t i = 0; i < MUTANTS; i++) {
         const Function *sound = outputs[i % COUNT_OF(outputs)];
         if (!judge_mutant(&experiment, sound ? sound : experiment.original))
@@ -165,6 +177,7 @@ static void print_counts(const Counts *counts) {
     printf("programs: %u\n", counts->programs);
     for (Pass pass = PASS_SINK; pass <= PASS_SCHEDULE; pass++)
         printf("changed by %s alone: %u\n", pass_name(pass), counts->changed_alone[pass]);
+    printf("given selects by sink alone: %u\n", counts->with_selects);
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
         printf("changed by %s among all passes: %u\n", pass_name(pass),
                counts->changed_together[pass]);

@@ -6,7 +6,7 @@
 
 typedef enum {
     MEANS_HASH,
-    MEANS_COPY,
+    MEANS_COPY, // or, with no source, the setting of a select's mask
     MEANS_UNDEFINED,
     MEANS_IMMEDIATE, // the shape
     MEANS_AND,       // these four also set a second result, scc, to "not zero"

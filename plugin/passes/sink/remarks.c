@@ -11,7 +11,7 @@ static bool is_same_line(const SourceLoc *a, const SourceLoc *b) {
 }
 
 static bool is_alike(const SinkMove *a, const SinkMove *b) {
-    return a->hoisted == b->hoisted && a->stage == b->stage && a->file == b->file &&
+    return a->kind == b->kind && a->stage == b->stage && a->file == b->file &&
            a->depth == b->depth && is_same_line(a->loc, b->loc) && !strcmp(a->opcode, b->opcode);
 }
 
@@ -34,7 +34,14 @@ void record_move(Round *round, SinkMove move) {
 
 void remark_on_moves(Remarks *remarks, SinkMoves moves) {
     foreach_item (move, moves) {
-        if (move->hoisted)
+        if (move->kind == MOVE_SELECTED) {
+            remark(remarks, REMARK_PASSED, SINK_PASS, "Selected", move->loc,
+                   "turned {Values:d} value(s) that a uniform branch chooses into selects, so "
+                   "that they can be made where they are used",
+                   move->values);
+            continue;
+        }
+        if (move->kind == MOVE_HOISTED)
             remark(remarks, REMARK_PASSED, SINK_PASS, "Hoisted", move->loc,
                    "brought {Values:d} {Instruction:s} up to the operands", move->values,
                    move->opcode);

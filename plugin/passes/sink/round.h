@@ -90,6 +90,7 @@ static inline double frequency_at(const Round *round, uint32_t at) {
 }
 
 // The moves. Each adds edits to the round.
+void select_merged_copies(Round *round);
 void hoist_consumers(Round *round);
 void remake_values(Round *round, SinkState *state);
 // Changes nothing, and says why the values that cross an overflow are not made again.

@@ -62,6 +62,41 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     return MAX(gain, 0);
 }
 
+// Returns whether the excess fell.
+static bool run_rounds(Sinker *sinker) {
+    // Each kind of move can open the way for the other.
+    bool changed = false, hoists = true;
+    for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker->round); count++) {
+        int64_t gain = hoists ? try_round(sinker, true) : 0;
+        hoists = gain > 0;
+        if (round_excess(&sinker->round))
+            gain += try_round(sinker, false);
+        changed |= gain > 0;
+        if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker->round))
+            break;
+    }
+    return changed;
+}
+
+// Selects free nothing themselves, so they stay only if the rounds behind them get further.
+static bool run_rounds_with_selects(Sinker *sinker) {
+    Function *function = sinker->function, *unchanged = function_share(function->arena, function);
+    SinkState state = *sinker->state;
+    int64_t before = round_excess(&sinker->round);
+    sinker->round.moves = sinker->context->remarks ? &sinker->state->moves : NULL;
+    select_merged_copies(&sinker->round);
+    if (!sinker->round.insertions.count)
+        return false;
+    round_commit(&sinker->round);
+    restart_round(sinker);
+    if (run_rounds(sinker) && round_excess(&sinker->round) < before)
+        return true;
+    *function = *unchanged;
+    *sinker->state = state;
+    restart_round(sinker);
+    return false;
+}
+
 static const char *reason_to_stand_down(const PassContext *context, const Function *function) {
     if (!context->cfg->regular)
         return "the control flow is irreducible, or has unreachable blocks";
@@ -82,17 +117,8 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
     }
     Sinker sinker = {context, function, budget, state, arena_mark(context->scratch), {0}};
     restart_round(&sinker);
-    // Each kind of move can open the way for the other.
-    bool changed = false, hoists = true;
-    for (int count = 0; count < MOST_ROUNDS && round_excess(&sinker.round); count++) {
-        int64_t gain = hoists ? try_round(&sinker, true) : 0;
-        hoists = gain > 0;
-        if (round_excess(&sinker.round))
-            gain += try_round(&sinker, false);
-        changed |= gain > 0;
-        if ((double)gain <= LEAST_PROGRESS * (double)round_excess(&sinker.round))
-            break;
-    }
+    bool changed = (!state->started && run_rounds_with_selects(&sinker)) || run_rounds(&sinker);
+    state->started |= changed;
     foreach_file (file)
         peak->regs[file] = budget.regs[file] +
                            range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);

@@ -21,3 +21,22 @@ bb2:
   $exec = S_ANYTHING | salu wall
   STORE %1[0] | vmem store
   S_ENDPGM | salu wall terminator
+
+; The same where the other word is one that a later step overwrites.
+; CHECK: function overwritten_word
+; CHECK: S_ENDPGM
+function overwritten_word
+  facts processor=gfx906 kernel wave-size=64
+  reg $exec:n2 exec
+bb0: -> bb1
+  %1:v2 = V_PAIR | valu repeatable
+  %1[0] = V_ADD %1[1] | valu repeatable
+bb1: -> bb2
+  %4:v4 = LOAD | vmem load
+  STORE %4 | vmem store
+bb2: -> bb3
+  STORE %1[1] | vmem store
+bb3:
+  $exec = S_ANYTHING | salu wall
+  STORE %1[0] | vmem store
+  S_ENDPGM | salu wall terminator
