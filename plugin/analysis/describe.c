@@ -22,7 +22,8 @@ static void describe_block(FILE *out, const Layout *layout, Liveness liveness, u
         fprintf(out, " loop %u depth %u", loop->header, loop->depth);
     fprintf(out, " peak s%d v%d a%d live-in", peak.regs[FILE_SGPR], peak.regs[FILE_VGPR],
             peak.regs[FILE_AGPR]);
-    foreach_item (live, liveness.in[block]) {
+    for (LiveCursor in = live_cursor(&liveness, &liveness.in[block]); next_live(&in);) {
+        const LiveReg *live = &in.live;
         const Reg *reg = &layout->function->regs.items[live->reg];
         fprintf(out, " %s", print_reg(layout->function->arena, layout->function, live->reg));
         if (live->lanes != reg->lanes)

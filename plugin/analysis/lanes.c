@@ -86,8 +86,7 @@ static void mark_if_first(const Instr *instr, Operand *def, Lanes live) {
 void find_effective_lanes(Arena *scratch, Function *function) {
     ArenaMark mark = arena_mark(scratch);
     trim_uses(scratch, function);
-    function->liveness = NULL;
-    remember_liveness(function); // what follows only drops lanes that are dead anyway
+    remember_liveness(scratch, function); // what follows only drops lanes that are dead anyway
     visit_partial_defs(scratch, function, keep_ended_lanes_that_are_read);
     arena_release(scratch, mark);
 }

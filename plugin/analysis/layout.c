@@ -47,10 +47,11 @@ static void assign_flag_bits(Arena *arena, Layout *layout) {
     const Function *function = layout->function;
     layout->flag_bits = NEW(arena, uint64_t, function->regs.count);
     uint64_t bit = 1;
-    for (uint32_t reg = 0; reg < function->regs.count; reg++) {
+    for (uint32_t reg = 0; bit && reg < function->regs.count; reg++) {
         const Reg *info = &function->regs.items[reg];
         if (info->flags == REG_PHYSICAL && info->file == FILE_NONE) {
             layout->flag_bits[reg] = bit;
+            PUSH(arena, layout->flag_regs, reg);
             bit <<= 1;
         }
     }
@@ -76,8 +77,8 @@ static void walk_block(Layout *layout, LiveWalk *walk, uint32_t rank) {
     uint32_t block = layout->cfg->order[rank], at = layout->starts[rank + 1] - 1;
     live_walk_enter(walk, block);
     uint64_t flags = 0;
-    foreach_item (live, walk->liveness.out[block])
-        flags |= layout->flag_bits[live->reg];
+    foreach_item (reg, layout->flag_regs)
+        flags |= walk->lanes[*reg] ? layout->flag_bits[*reg] : 0;
     layout->positions[at] = (Position){NULL, block, walk->pressure, flags};
     foreach_instr_reverse (instr, &layout->function->blocks.items[block]) {
         record_accesses(layout, walk, instr, --at);

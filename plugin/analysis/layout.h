@@ -43,6 +43,7 @@ typedef struct {
     Body *bodies;          // by block
     Accesses *defs, *uses; // by register, in order
     uint64_t *flag_bits;   // by register; 0 unless it is physical, not reserved and in no file
+    IdList flag_regs;      // those that have a bit
     bool opaque_exec;      // exec is written other than by structured control flow
 } Layout;
 

@@ -42,9 +42,9 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
     const Block *block = &function->blocks.items[id];
     uint32_t top = end - 2 * block->instrs.count - 1, time = end;
     live_walk_enter(walk, id);
-    foreach_item (live, walk->liveness.out[id]) {
-        if (function->regs.items[live->reg].file == builder->file)
-            cover(builder, live->reg, live->lanes, top, end);
+    for (LiveCursor out = live_cursor(&walk->liveness, &walk->liveness.out[id]); next_live(&out);) {
+        if (function->regs.items[out.live.reg].file == builder->file)
+            cover(builder, out.live.reg, out.live.lanes, top, end);
     }
     foreach_instr_reverse (instr, block) {
         time -= 2;

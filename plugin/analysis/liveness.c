@@ -1,5 +1,7 @@
 #include "analysis/liveness.h"
 
+#include "analysis/heap.h"
+
 #define EVEN_WORDS ((Lanes)0x3333333333333333)
 
 // What one block does to one register. A register's entries form a chain, last block first.
@@ -11,17 +13,21 @@ typedef struct {
 
 typedef struct {
     Lanes written, in, out;
-    uint32_t reg; // 1 + the register that the rest is about
+    uint32_t bundle; // 1 + the bundle that the rest is about
+    bool waiting;    // in Solver.work
 } BlockState;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, *kept;
     const Function *function;
     LIST(BlockEffect) effects; // entry 0 ends every chain
     uint32_t *chains;          // by register
     bool *exposed;             // by register
     BlockState *states;
-    IdList touched, work;
+    LIST(Seat) seats;
+    uint32_t bundle; // the one being filled
+    IdList touched;
+    Heap work;
 } Solver;
 
 static BlockEffect *effect_of(Solver *solver, uint32_t reg, uint32_t block) {
@@ -49,71 +55,119 @@ static void gather_effects(Solver *solver) {
     }
 }
 
-static BlockState *state_of(Solver *solver, uint32_t reg, uint32_t block) {
+static BlockState *state_of(Solver *solver, uint32_t block) {
     BlockState *state = &solver->states[block];
-    if (state->reg != reg + 1) {
-        *state = (BlockState){.reg = reg + 1};
+    if (state->bundle != solver->bundle + 1) {
+        *state = (BlockState){.bundle = solver->bundle + 1};
         PUSH(solver->arena, solver->touched, block);
     }
     return state;
 }
 
-// in = exposed | (out & ~written), out = the union of the successors' in. Solving one register at
-// a time visits only the blocks where it is live.
-static void solve_reg(Solver *solver, uint32_t reg, Liveness *liveness) {
-    Arena *arena = solver->arena;
-    solver->touched.count = 0;
+static void add_live_in(Solver *solver, BlockState *state, Lanes lanes) {
+    if (lanes & ~state->in && !state->waiting) {
+        heap_push(solver->arena, &solver->work, 0, (uint32_t)(state - solver->states));
+        state->waiting = true;
+    }
+    state->in |= lanes;
+}
+
+static void seat_reg(Solver *solver, uint32_t reg) {
+    const Reg *info = &solver->function->regs.items[reg];
+    uint32_t shift = 2 * (solver->seats.count % MAX_WORDS);
+    for (int word = reg_width(info); word; word--)
+        PUSH(solver->kept, solver->seats, (Seat){info->lanes << shift, reg, shift});
     for (uint32_t at = solver->chains[reg]; at; at = solver->effects.items[at].next) {
         const BlockEffect *effect = &solver->effects.items[at];
-        BlockState *state = state_of(solver, reg, effect->block);
-        state->written = effect->written;
-        state->in = effect->exposed;
-        if (state->in)
-            PUSH(arena, solver->work, effect->block);
+        BlockState *state = state_of(solver, effect->block);
+        state->written |= effect->written << shift;
+        add_live_in(solver, state, effect->exposed << shift);
     }
-    while (solver->work.count) {
-        uint32_t block = solver->work.items[--solver->work.count];
+}
+
+// in = exposed | (out & ~written), out = the union of the successors' in. Solving one bundle at a
+// time visits only the blocks where it is live, the last one first.
+static void solve_bundle(Solver *solver, Liveness *liveness) {
+    Arena *arena = solver->kept;
+    for (uint32_t block; (block = heap_pop(&solver->work)) != NO_ID;) {
+        solver->states[block].waiting = false;
         Lanes in = solver->states[block].in;
         foreach_item (from, solver->function->blocks.items[block].predecessors) {
-            BlockState *state = state_of(solver, reg, *from);
+            BlockState *state = state_of(solver, *from);
             state->out |= in;
-            if (in & ~state->written & ~state->in) {
-                state->in |= in & ~state->written;
-                PUSH(arena, solver->work, *from);
-            }
+            add_live_in(solver, state, in & ~state->written);
         }
     }
     foreach_item (block, solver->touched) {
         const BlockState *state = &solver->states[*block];
         if (state->in)
-            PUSH(arena, liveness->in[*block], (LiveReg){state->in, reg});
+            PUSH(arena, liveness->in[*block], (LiveBundle){state->in, solver->bundle});
         if (state->out)
-            PUSH(arena, liveness->out[*block], (LiveReg){state->out, reg});
+            PUSH(arena, liveness->out[*block], (LiveBundle){state->out, solver->bundle});
     }
+    solver->touched.count = 0;
+    solver->bundle++;
+    while (solver->seats.count < solver->bundle * MAX_WORDS)
+        PUSH(arena, solver->seats, (Seat){0});
 }
 
-Liveness analyse_liveness(Arena *arena, const Function *function) {
-    if (function->liveness)
-        return *function->liveness;
+// Only what the result needs comes from `kept`.
+static Liveness solve(Arena *kept, Arena *scratch, const Function *function) {
     uint32_t blocks = function->blocks.count, regs = function->regs.count;
-    Liveness liveness = {NEW(arena, LiveList, blocks), NEW(arena, LiveList, blocks)};
-    Solver solver = {.arena = arena,
+    Liveness liveness = {.in = NEW(kept, LiveList, blocks), .out = NEW(kept, LiveList, blocks)};
+    Solver solver = {.kept = kept,
+                     .arena = scratch,
                      .function = function,
-                     .chains = NEW(arena, uint32_t, regs),
-                     .exposed = NEW(arena, bool, regs),
-                     .states = NEW(arena, BlockState, blocks)};
-    PUSH(arena, solver.effects, (BlockEffect){0});
+                     .chains = NEW(scratch, uint32_t, regs),
+                     .exposed = NEW(scratch, bool, regs),
+                     .states = NEW(scratch, BlockState, blocks)};
+    PUSH(scratch, solver.effects, (BlockEffect){0});
     gather_effects(&solver);
     for (uint32_t reg = 0; reg < regs; reg++) {
-        if (solver.exposed[reg] && !(function->regs.items[reg].flags & REG_RESERVED))
-            solve_reg(&solver, reg, &liveness);
+        const Reg *info = &function->regs.items[reg];
+        if (!solver.exposed[reg] || info->flags & REG_RESERVED)
+            continue;
+        if (solver.seats.count + (uint32_t)reg_width(info) > (solver.bundle + 1) * MAX_WORDS)
+            solve_bundle(&solver, &liveness);
+        seat_reg(&solver, reg);
     }
+    solve_bundle(&solver, &liveness);
+    liveness.seats = solver.seats.items;
     return liveness;
 }
 
-void remember_liveness(Function *function) {
-    Liveness liveness = analyse_liveness(function->arena, function);
+Liveness analyse_liveness(Arena *arena, const Function *function) {
+    return function->liveness ? *function->liveness : solve(arena, arena, function);
+}
+
+void remember_liveness(Arena *scratch, Function *function) {
+    ArenaMark mark = arena_mark(scratch);
+    Liveness liveness = solve(function->arena, scratch, function);
     function->liveness = DUPLICATE(function->arena, Liveness, &liveness, 1);
+    arena_release(scratch, mark);
+}
+
+static const Seat *lowest_seat(const Seat *seats, uint32_t bundle, Lanes lanes) {
+    return &seats[(size_t)bundle * MAX_WORDS + __builtin_ctzll(lanes) / 2];
+}
+
+LiveCursor live_cursor(const Liveness *liveness, const LiveList *list) {
+    return (LiveCursor){.seats = liveness->seats, .next = list->items, .left = list->count};
+}
+
+bool next_live(LiveCursor *cursor) {
+    if (!cursor->left)
+        return false;
+    Lanes rest = cursor->next->lanes & ~cursor->seen;
+    const Seat *seat = lowest_seat(cursor->seats, cursor->next->bundle, rest);
+    cursor->live = (LiveReg){(rest & seat->lanes) >> seat->shift, seat->reg};
+    cursor->seen |= seat->lanes;
+    if (!(rest & ~seat->lanes)) {
+        cursor->next++;
+        cursor->left--;
+        cursor->seen = 0;
+    }
+    return true;
 }
 
 static inline void set_live(LiveWalk *walk, uint32_t reg, Lanes lanes) {
@@ -147,19 +201,36 @@ LiveWalk live_walk_new(Arena *arena, const Function *function, Liveness liveness
                       .block = NO_ID};
 }
 
-void live_walk_enter(LiveWalk *walk, uint32_t block) {
-    uint32_t previous = walk->block;
-    walk->block = block;
-    if (previous != NO_ID) {
-        // What is live into a block is what is live out of one that has no other successor.
-        const IdList *successors = &walk->function->blocks.items[block].successors;
-        if (successors->count == 1 && successors->items[0] == previous)
-            return;
-        foreach_item (live, walk->liveness.in[previous])
-            set_live(walk, live->reg, 0);
+static void change_bundle(LiveWalk *walk, uint32_t bundle, Lanes from, Lanes to) {
+    for (Lanes changed = from ^ to; changed;) {
+        const Seat *seat = lowest_seat(walk->liveness.seats, bundle, changed);
+        set_live(walk, seat->reg, (to & seat->lanes) >> seat->shift);
+        changed &= ~seat->lanes;
     }
-    foreach_item (live, walk->liveness.out[block])
-        set_live(walk, live->reg, live->lanes);
+}
+
+// Most of what is live into one block is live out of the next, so only the difference is applied.
+void live_walk_enter(LiveWalk *walk, uint32_t block) {
+    LiveList from = walk->block == NO_ID ? (LiveList){0} : walk->liveness.in[walk->block];
+    LiveList to = walk->liveness.out[block];
+    walk->block = block;
+    for (uint32_t i = 0, j = 0; i < from.count || j < to.count;) {
+        uint32_t old = i < from.count ? from.items[i].bundle : NO_ID;
+        uint32_t new = j < to.count ? to.items[j].bundle : NO_ID;
+        Lanes before = old <= new ? from.items[i++].lanes : 0;
+        Lanes after = new <= old ? to.items[j++].lanes : 0;
+        change_bundle(walk, MIN(old, new), before, after);
+    }
+}
+
+bool live_walk_catch_up(LiveWalk *walk) {
+    bool differs = false;
+    LiveCursor cursor = live_cursor(&walk->liveness, &walk->liveness.in[walk->block]);
+    while (next_live(&cursor)) {
+        differs |= walk->lanes[cursor.live.reg] != cursor.live.lanes;
+        set_live(walk, cursor.live.reg, cursor.live.lanes);
+    }
+    return differs;
 }
 
 Pressure live_walk_step(LiveWalk *walk, const Instr *instr) {

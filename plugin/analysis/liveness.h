@@ -9,17 +9,43 @@ typedef struct {
     uint32_t reg;
 } LiveReg;
 
-typedef LIST(LiveReg) LiveList;
+// Registers that live across blocks are laid side by side, in their order, into bundles of
+// MAX_WORDS words. One mask then stands for many of them.
+typedef struct {
+    Lanes lanes;
+    uint32_t bundle;
+} LiveBundle;
+
+typedef LIST(LiveBundle) LiveList; // in the order of the bundles
+
+// A register's place in its bundle.
+typedef struct {
+    Lanes lanes;
+    uint32_t reg, shift;
+} Seat;
 
 // Reserved registers are in no list.
 typedef struct Liveness {
-    LiveList *in, *out; // by block, in the order of the registers
+    LiveList *in, *out; // by block
+    const Seat *seats;  // by word of all bundles
 } Liveness;
+
+typedef struct {
+    const Seat *seats;
+    const LiveBundle *next;
+    uint32_t left; // bundles, with `next`
+    Lanes seen;    // of `next`
+    LiveReg live;
+} LiveCursor;
+
+LiveCursor live_cursor(const Liveness *liveness, const LiveList *list);
+// Puts the next register into `cursor->live`. Returns false if there is none.
+bool next_live(LiveCursor *cursor);
 
 Liveness analyse_liveness(Arena *arena, const Function *function);
 // Makes analyse_liveness free for the function and its copies. Whoever then changes what is live
 // between blocks sets function->liveness to NULL.
-void remember_liveness(Function *function);
+void remember_liveness(Arena *scratch, Function *function);
 
 // The live lanes at one point, for walking a block from its end to its start.
 typedef struct {
@@ -35,6 +61,9 @@ typedef struct {
 LiveWalk live_walk_new(Arena *arena, const Function *function, Liveness liveness);
 // Moves to the end of a block. The walk before it must have reached the start of its own.
 void live_walk_enter(LiveWalk *walk, uint32_t block);
+// For a walk that has passed over instructions: at the start of its block, takes up what the
+// analysis found live there. Returns whether that is more than the walk had.
+bool live_walk_catch_up(LiveWalk *walk);
 // Steps from behind an instruction to ahead of it. Returns the registers that it needs while it
 // runs: the larger of what is live ahead of it, and what is live behind it or defined by it.
 Pressure live_walk_step(LiveWalk *walk, const Instr *instr);

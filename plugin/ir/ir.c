@@ -14,14 +14,18 @@ Function *function_new(Arena *arena, const char *name) {
 Function *function_share(Arena *arena, const Function *function) {
     Function *copy = DUPLICATE(arena, Function, function, 1);
     copy->arena = arena;
-    UNSHARE(arena, Reg, copy->regs);
+    copy->regs.capacity = copy->regs.count; // so that adding one makes a list of its own
     UNSHARE(arena, Block, copy->blocks);
     foreach_block (block, copy) {
-        UNSHARE(arena, uint32_t, block->successors);
-        UNSHARE(arena, uint32_t, block->predecessors);
+        block->successors.capacity = block->successors.count;
+        block->predecessors.capacity = block->predecessors.count;
         UNSHARE(arena, Instr *, block->instrs);
     }
     return copy;
+}
+
+void function_own_regs(Function *function) {
+    UNSHARE(function->arena, Reg, function->regs);
 }
 
 Function *function_copy(Arena *arena, const Function *function) {

@@ -244,9 +244,12 @@ static inline int reg_width(const Reg *reg) {
          bit##_rest &= bit##_rest - 1)
 
 Function *function_new(Arena *arena, const char *name);
-// A copy with lists of its own, which shares the instructions themselves.
+// A copy with its own lists of instructions. It shares the instructions themselves, and the
+// registers that exist already.
 Function *function_share(Arena *arena, const Function *function);
-// A copy that shares nothing that a pass changes. Names and locations stay shared.
+// Lets a copy change its registers.
+void function_own_regs(Function *function);
+// A copy whose instructions may be changed too.
 Function *function_copy(Arena *arena, const Function *function);
 uint32_t function_instr_count(const Function *function);
 // Whether any instruction has any of the flags.

@@ -20,6 +20,7 @@ struct Rewrite {
     MachineFn *target;
     const Lowered *lowered;
     const Function *changed;
+    unsigned convention; // by which it is called
     MachineInst **all; // as LLVM had them, debug instructions included, with NULL behind each block
     Original *originals;
     uint32_t original_count;
@@ -143,10 +144,9 @@ static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr
 // The long jump can take a pair only if the function may overwrite it without saving it.
 static void hold_pair(Rewrite *rewrite, MachineInst *branch) {
     const char *class_name = "SGPR_64";
-    if (!rewrite->changed->facts.kernel) {
-        unsigned convention = LLVMGetFunctionCallConv(bridge_describe_function(rewrite->target).ir);
-        class_name = convention == AMDGPU_GFX_CONVENTION ? "Gfx_CCR_SGPR_64" : "CCR_SGPR_64";
-    }
+    if (!rewrite->changed->facts.kernel)
+        class_name =
+            rewrite->convention == AMDGPU_GFX_CONVENTION ? "Gfx_CCR_SGPR_64" : "CCR_SGPR_64";
     bridge_add_scratch_def(branch, bridge_add_reg(rewrite->target, class_name));
     PUSH(rewrite->arena, rewrite->with_pair, branch);
 }
@@ -189,6 +189,7 @@ Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
                          .target = target,
                          .lowered = lowered,
                          .changed = changed,
+                         .convention = LLVMGetFunctionCallConv(bridge_describe_function(target).ir),
                          .regs = NEW(arena, unsigned, changed->regs.count),
                          .disturbed = NEW(arena, bool, lowered->function->regs.count)};
     list_originals(rewrite);

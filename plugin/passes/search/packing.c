@@ -222,8 +222,11 @@ int pack_vgprs(Arena *scratch, Function *function, int limit) {
         int beyond = attempt(&packer, scratch);
         least = MIN(least, beyond);
     }
-    foreach_item (turn, packer.turns)
-        function->regs.items[turn->reg].hint = least ? 0 : (uint16_t)(packer.places[turn->reg] + 1);
+    if (!least) {
+        function_own_regs(function);
+        foreach_item (turn, packer.turns)
+            function->regs.items[turn->reg].hint = (uint16_t)(packer.places[turn->reg] + 1);
+    }
     arena_release(scratch, mark);
     return least;
 }

@@ -94,8 +94,7 @@ static bool sweep_unread(Arena *scratch, Function *function, const Cfg *cfg) {
         block->instrs.items += first;
         block->instrs.count -= first;
         block->instrs.capacity -= first;
-        foreach_item (live, walk.liveness.in[cfg->order[rank]])
-            again |= walk.lanes[live->reg] != live->lanes;
+        again |= live_walk_catch_up(&walk);
     }
     arena_release(scratch, mark);
     return again;

@@ -129,6 +129,6 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
         return NULL;
     function = function_copy(input->arena, function);
     separate_clones(context, function);
-    remember_liveness(function);
+    remember_liveness(context->scratch, function);
     return function;
 }
