@@ -1,5 +1,6 @@
 #include "passes/sink/recipe.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // What one more register is worth, in issue slots, when a source could be kept or made again.
@@ -14,6 +15,7 @@ typedef struct {
     Recipe *recipe;
     RegFile file;
     double limit; // a price that leaves no gain
+    double bound; // an expense at which keeping a source further out is the cheaper way
     int tried;
 } Chef;
 
@@ -129,6 +131,10 @@ static double price_of_keeping(const Chef *chef, const Operand *use, uint32_t fr
     return 2 * chef->limit / round->regs[use->reg].sharers;
 }
 
+static double expense(const Recipe *recipe) {
+    return recipe->cost + REGISTER_WORTH * recipe->price;
+}
+
 static Refusal add_step(Chef *chef, uint32_t at);
 
 static Refusal remake_source(Chef *chef, const Operand *use, uint32_t at) {
@@ -171,11 +177,13 @@ static Refusal provide_source(Chef *chef, const Operand *use, uint32_t at) {
     double keeping = price_of_keeping(chef, use, from), cost = recipe->cost, price = recipe->price;
     uint32_t steps = recipe->step_count, kept = recipe->kept_count;
     bool affordable = price + keeping < chef->limit && kept < MOST_KEPT_SOURCES;
-    if (!remake_source(chef, use, at) &&
-        (!affordable ||
-         recipe->cost - cost + REGISTER_WORTH * (recipe->price - price) < REGISTER_WORTH * keeping))
+    double outer = chef->bound, if_kept = expense(recipe) + REGISTER_WORTH * keeping;
+    chef->bound = affordable ? MIN(outer, if_kept) : outer;
+    bool remade = !remake_source(chef, use, at) && expense(recipe) < chef->bound;
+    chef->bound = outer;
+    if (remade)
         return REFUSED_NOTHING;
-    if (!affordable)
+    if (!affordable || if_kept >= outer)
         return REFUSED_NO_GAIN;
     recipe->step_count = steps;
     recipe->cost = cost;
@@ -225,6 +233,8 @@ static Refusal add_step(Chef *chef, uint32_t at) {
     const Instr *instr = chef->round->layout->positions[at].instr;
     recipe->steps[recipe->step_count++] = at;
     recipe->cost += instr_cost(chef->round->context->target, instr);
+    if (expense(recipe) >= chef->bound)
+        return REFUSED_NO_GAIN;
     foreach_operand (operand, instr) {
         if (operand->effective)
             refusal = is_def(operand) ? place_result(chef, operand, at)
@@ -243,7 +253,8 @@ Refusal find_recipe(Round *round, const Access *def, uint32_t site, Recipe *reci
     Chef chef = {.round = round,
                  .recipe = recipe,
                  .file = reg_of(round->function, def->operand)->file,
-                 .limit = count_words(def->operand->effective & ~def->last)};
+                 .limit = count_words(def->operand->effective & ~def->last),
+                 .bound = INFINITY};
     return add_step(&chef, def->at);
 }
 
