@@ -22,6 +22,16 @@ void wave_issue(Wave *wave, Unit unit, int slots) {
     wave_wait_until(wave, wave->clock + (int64_t)issue * stay);
 }
 
+// A reload sits next to its use, and no register is free to hold one that came earlier.
+void wave_reload(Wave *wave, int count) {
+    enum { RELOADS_IN_FLIGHT = 4 };
+    for (; count > 0; count--) {
+        wave_issue(wave, UNIT_VMEM, 1);
+        wave_wait_until(wave,
+                        wave->clock + memory_latency(wave->target, UNIT_VMEM) / RELOADS_IN_FLIGHT);
+    }
+}
+
 Wave at_full_rate(const Wave *wave) {
     Wave plain = *wave;
     plain.alone -= wave->slowness;
@@ -95,7 +105,6 @@ Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, con
 }
 
 void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg, Wave *wave) {
-    enum { RELOADS_IN_FLIGHT = 4 };
     ArenaMark mark = arena_mark(scratch);
     LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
     for (uint32_t block = function->blocks.count; block--;) {
@@ -107,32 +116,29 @@ void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg,
             reads += instr->unit != UNIT_SALU;
         }
         wave_enter_block(wave, cfg, block);
-        for (int left = MIN(reads, peak - wave->target->allocatable.regs[FILE_VGPR]); left > 0;
-             left--) {
-            wave_issue(wave, UNIT_VMEM, 1);
-            wave_wait_until(wave, wave->clock +
-                                      memory_latency(wave->target, UNIT_VMEM) / RELOADS_IN_FLIGHT);
-        }
+        wave_reload(wave, MIN(reads, peak - wave->target->allocatable.regs[FILE_VGPR]));
     }
     arena_release(scratch, mark);
 }
 
-CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target) {
-    Wave plain = {.target = target}, rated = {.target = target, .rated = true};
+Wave least_wave(const Function *function, const Cfg *cfg, const Target *target) {
+    Wave wave = {.target = target, .rated = true};
     foreach_block (block, function) {
-        wave_enter_block(&plain, cfg, block_id(function, block));
-        rated.weight = plain.weight;
+        wave_enter_block(&wave, cfg, block_id(function, block));
+        double weight = wave.weight;
         foreach_instr (instr, block) {
-            if (instr->unit == UNIT_SALU || instr->flags & (INSTR_COPY | INSTR_DUAL_ISSUE))
-                continue;
-            wave_issue(&plain, instr->unit, instr->slots);
-            wave_issue(&rated, instr->unit, instr->slots);
+            wave.weight = instr->flags & INSTR_DUAL_ISSUE ? weight / 2 : weight;
+            if (instr->unit != UNIT_SALU && !(instr->flags & INSTR_COPY))
+                wave_issue(&wave, instr->unit, instr->slots);
         }
     }
-    CycleFloor floor = {1, 1};
-    for (int unit = 0; unit < UNIT_COUNT; unit++) {
-        floor.cycles = MAX(floor.cycles, plain.demand[unit]);
-        floor.rated_cycles = MAX(floor.rated_cycles, rated.demand[unit]);
-    }
+    return wave;
+}
+
+double cycle_floor(const Function *function, const Cfg *cfg, const Target *target) {
+    Wave wave = least_wave(function, cfg, target);
+    double floor = 1;
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        floor = MAX(floor, wave.demand[unit]);
     return floor;
 }

@@ -21,6 +21,7 @@ typedef struct {
 void wave_enter_block(Wave *wave, const Cfg *cfg, uint32_t block);
 void wave_issue(Wave *wave, Unit unit, int slots);
 void wave_wait_until(Wave *wave, int64_t clock);
+void wave_reload(Wave *wave, int count);
 Wave at_full_rate(const Wave *wave);
 double cycles_per_wave(const Wave *wave, int waves);
 
@@ -31,12 +32,10 @@ Wave estimate_wave(Arena *scratch, const Function *function, const Cfg *cfg, con
 // Adds a reload for each VGPR by which a block is over the limit, as far as the block has reads.
 void add_spill_traffic(Arena *scratch, const Function *function, const Cfg *cfg, Wave *wave);
 
-// Cycles for each wave that no order and no number of waves gets below: those of the busiest unit.
-// What LLVM may yet remove or pair up is left out: copies, scalar instructions, dual issue.
-typedef struct {
-    double cycles, rated_cycles;
-} CycleFloor;
-
-CycleFloor cycle_floor(const Function *function, const Cfg *cfg, const Target *target);
+// A rated wave that never waits, and is rid of all that LLVM may yet remove or pair up: copies,
+// scalar instructions, half of those fit for dual issue.
+Wave least_wave(const Function *function, const Cfg *cfg, const Target *target);
+// Rated cycles for each wave that no order and no number of waves gets below: the busiest unit's.
+double cycle_floor(const Function *function, const Cfg *cfg, const Target *target);
 
 #endif

@@ -212,6 +212,20 @@ uint32_t peak_position(const Layout *layout, RegFile file) {
     return peak;
 }
 
+const Lanes *lanes_at_peak(Arena *arena, const Layout *layout, uint32_t peak, RegFile file) {
+    const Function *function = layout->function;
+    uint32_t block = block_at(layout, peak);
+    LiveWalk walk = live_walk_new(arena, function, analyse_liveness(arena, function));
+    live_walk_enter(&walk, block);
+    for (uint32_t at = layout->starts[layout->cfg->blocks[block].rank + 1] - 1; at > peak + 1;)
+        live_walk_step(&walk, layout->positions[--at].instr);
+    // The peak is either behind its instruction or ahead of it.
+    const Position *position = &layout->positions[peak];
+    if (position->instr && walk.pressure.regs[file] < position->pressure.regs[file])
+        live_walk_step(&walk, position->instr);
+    return walk.lanes;
+}
+
 static const Access *first_def(const Layout *layout, uint32_t at) {
     foreach_def (def, layout->positions[at].instr)
         return access_from(layout->defs[def->reg], at);

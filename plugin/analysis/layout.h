@@ -85,6 +85,8 @@ uint32_t last_live(const Layout *layout, uint32_t reg, Lanes lanes, uint32_t at)
 Lanes merged_lanes(const Layout *layout, uint32_t reg);
 
 uint32_t peak_position(const Layout *layout, RegFile file);
+// What is live there, by register.
+const Lanes *lanes_at_peak(Arena *arena, const Layout *layout, uint32_t peak, RegFile file);
 
 // The source line that a value is for, or NULL. LLVM takes the line off what it hoists, so this is
 // often the line of the first instruction that the value leads to.

@@ -171,20 +171,11 @@ static void gather_values(Peak *peak) {
     Arena *scratch = peak->context->scratch;
     const Layout *layout = peak->layout;
     const Function *function = layout->function;
-    uint32_t block = block_at(layout, peak->at);
-    LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
-    live_walk_enter(&walk, block);
-    for (uint32_t at = layout->starts[layout->cfg->blocks[block].rank + 1] - 1; at > peak->at + 1;)
-        live_walk_step(&walk, layout->positions[--at].instr);
-    // The peak is either behind its instruction or ahead of it.
-    const Position *position = &layout->positions[peak->at];
-    if (position->instr && walk.pressure.regs[peak->file] < position->pressure.regs[peak->file])
-        live_walk_step(&walk, position->instr);
+    const Lanes *live = lanes_at_peak(scratch, layout, peak->at, peak->file);
     bool shared = false;
     for (uint32_t reg = 0; reg < function->regs.count; reg++) {
-        if (walk.lanes[reg] && function->regs.items[reg].file == peak->file)
-            add_value(peak, reg,
-                      words_in_sum(&function->regs.items[reg], walk.lanes[reg], &shared));
+        if (live[reg] && function->regs.items[reg].file == peak->file)
+            add_value(peak, reg, words_in_sum(&function->regs.items[reg], live[reg], &shared));
     }
     if (peak->groups.count)
         qsort(peak->groups.items, peak->groups.count, sizeof(Group), compare_groups);

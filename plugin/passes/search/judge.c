@@ -65,8 +65,7 @@ const char *find_harm(Goal goal, const Figures *figures, const Figures *stock) {
     return worst > (gains ? TOLERANCE : NOISE) ? "it takes more modelled cycles" : NULL;
 }
 
-bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves) {
-    Figures best_case = {
-        .waves = stock_waves, .cycles = stock.cycles, .rated_cycles = stock.rated_cycles};
-    return figures->waves > stock_waves && !find_harm(GOAL_SPEED, figures, &best_case);
+bool is_surely_harmless(const Figures *figures, const Figures *best_case) {
+    return (figures->waves > best_case->waves || best_case->vgpr_spills) &&
+           !find_harm(GOAL_SPEED, figures, best_case);
 }

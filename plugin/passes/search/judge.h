@@ -2,7 +2,6 @@
 #ifndef SPILLWAY_PASSES_SEARCH_JUDGE_H
 #define SPILLWAY_PASSES_SEARCH_JUDGE_H
 
-#include "analysis/cost.h"
 #include "passes/options.h"
 #include "passes/trial.h"
 
@@ -14,8 +13,7 @@ double slowdown(const Figures *figures, const Figures *stock);
 // Why `figures` must not replace `stock`, in words; or NULL.
 const char *find_harm(Goal goal, const Figures *figures, const Figures *stock);
 
-// Whether `figures` do no harm, whatever LLVM makes of code with this floor and at most these
-// waves.
-bool is_surely_harmless(const Figures *figures, CycleFloor stock, int stock_waves);
+// Whether `figures` gain and do no harm, whatever LLVM makes of code with this best case.
+bool is_surely_harmless(const Figures *figures, const Figures *best_case);
 
 #endif

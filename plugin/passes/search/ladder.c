@@ -74,7 +74,7 @@ static void add_modest_rung(Ladder *ladder, const Version *thorough, double thor
     reduce_pressure(&ladder->workshop, &version);
     version.goal = goal;
     const PassContext *context = &ladder->workshop.context;
-    double cycles = cycle_floor(version.lean.function, context->cfg, context->target).rated_cycles;
+    double cycles = cycle_floor(version.lean.function, context->cfg, context->target);
     if (cycles < thorough_cycles * MODEST)
         add_rung(ladder, &version);
 }
@@ -89,13 +89,13 @@ static void climb_from(Ladder *ladder, Lean lean, int first, int last, double mo
         if (!version.reached) {
             ladder->refusals = version.refusals;
             if (waves == ladder->stock.waves) {
-                double cycles = add_rung(ladder, &version)->floor.rated_cycles;
+                double cycles = add_rung(ladder, &version)->floor;
                 add_modest_rung(ladder, &version, cycles);
             }
             return;
         }
         const Rung *rung = add_rung(ladder, &version);
-        if (rung->floor.rated_cycles > most_cycles) {
+        if (rung->floor > most_cycles) {
             ladder->too_costly = rung;
             return;
         }

@@ -6,7 +6,7 @@
 
 typedef struct {
     Version version;
-    CycleFloor floor;
+    double floor; // see cycle_floor
     bool finished, tried;
     bool packed, unpackable; // with hints for the allocator; or none were found
     int retries;

@@ -36,7 +36,7 @@ double most_affordable_cycles(const Search *search) {
 // Until the rung is finished, the best that it could turn out.
 static Figures expected_figures(const Search *search, const Rung *rung) {
     const Version *version = &rung->version;
-    Figures figures = {.cycles = rung->floor.rated_cycles};
+    Figures figures = {.cycles = rung->floor};
     if (rung->finished && !search->ladder.on_trial)
         return version->estimate;
     if (rung->finished) {
@@ -62,7 +62,7 @@ static double promise_of(const Search *search, const Rung *rung, const Figures *
     if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
         return search->best.version || !lessens_spills(search, &rung->version)
                    ? INFINITY
-                   : rung->floor.rated_cycles / stock->cycles / 2;
+                   : rung->floor / stock->cycles / 2;
     if (goal == GOAL_SPEED && !stock->vgpr_spills && slowdown(&expected, stock) > ESTIMATE_DOUBT)
         return INFINITY;
     double promise = merit(goal, &expected, stock) * search->optimism;
@@ -108,7 +108,7 @@ bool seems_harmless(const Search *search, const Rung *rung) {
                        .cycles = cycles_per_wave(&plain, version->waves) * ESTIMATE_ERROR,
                        .rated_cycles =
                            cycles_per_wave(&version->wave, version->waves) * ESTIMATE_ERROR};
-    return is_surely_harmless(&figures, search->stock_floor, search->most_stock_waves);
+    return is_surely_harmless(&figures, &search->stock_at_best);
 }
 
 // With hints for the VGPRs, and SGPRs to spare.

@@ -3,6 +3,7 @@
 // a sixth of the whole compilation, so none is run whose outcome cannot matter.
 #include "passes/search.h"
 
+#include "passes/search/best_case.h"
 #include "passes/search/judge.h"
 #include "passes/search/packing.h"
 #include "passes/search/state.h"
@@ -71,9 +72,9 @@ static void try_rung(Search *search, Rung *rung, double promise) {
     search->needs_hints |= rung->unpackable && !delivers;
     rung->cycles = delivers ? figures->rated_cycles : 0;
     if (choice.measured && !search->stock_measured && !search->best.version && delivers &&
-        is_surely_harmless(figures, search->stock_floor, search->most_stock_waves)) {
+        is_surely_harmless(figures, &search->stock_at_best)) {
         search->best = choice;
-        search->trials_left = 0; // it runs at the pace of its busiest unit
+        search->trials_left = 0; // it was the most promising
         return;
     }
     if (delivers || !rung->version.reached || search->stock_measured) {
@@ -147,7 +148,7 @@ static void find_best(Search *search) {
     int waves = ladder->stock.waves;
     // A settled function gets its waves and no spill from any allocation.
     bool settled =
-        waves == search->most_stock_waves && fits(peak, safe_pressure(ladder, waves, peak));
+        waves == search->stock_at_best.waves && fits(peak, safe_pressure(ladder, waves, peak));
     climb(ladder, ladder->stock.waves, target->max_waves, most_affordable_cycles(search));
     // One that is sure to spill has its fewest waves already.
     try_rungs(search, settled || ladder->stock.vgpr_spills);
@@ -168,21 +169,6 @@ static void force_budget(Search *search) {
     search->best = choice_of(search->context, version, false);
 }
 
-// Pressure can overstate what the allocator needs: a little where lanes may be undefined, by what
-// a call overwrites, and by up to half where 16-bit values fill the unused halves of others.
-static int most_waves_possible(const Target *target, const Function *function, Pressure peak) {
-    enum { OVERSTATED = 2 };
-    bool halves = false;
-    foreach_item (reg, function->regs)
-        halves |= is_half(reg);
-    peak.regs[FILE_VGPR] =
-        MAX(0, (halves ? peak.regs[FILE_VGPR] / 2 : peak.regs[FILE_VGPR]) - OVERSTATED);
-    peak.regs[FILE_SGPR] -= (int)function->facts.call_clobbers + OVERSTATED;
-    foreach_file (file)
-        peak.regs[file] = MIN(peak.regs[file], target->allocatable.regs[file]);
-    return occupancy(target, peak);
-}
-
 Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
     const Options *options = context->options;
     Evidence evidence = evidence_for(pipeline, context, input);
@@ -191,15 +177,13 @@ Choice choose_version(const Pipeline *pipeline, const PassContext *context, cons
                      .input = input,
                      .evidence = evidence,
                      .ladder = {workshop_new(context, input), .on_trial = evidence == BY_TRIAL},
-                     .stock_floor = cycle_floor(input, context->cfg, context->target),
                      .packs = pipeline->compile && can_pack(input),
                      .optimism = 1,
                      .best_merit = 1};
     search.stock_wave = model_wave(context, input, search.ladder.workshop.input_peak);
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
-    search.most_stock_waves =
-        most_waves_possible(context->target, input, search.ladder.workshop.input_peak);
+    search.stock_at_best = best_case_of(context, input, search.ladder.workshop.input_peak);
     search.trials_left = search.ladder.on_trial ? options->trials : UINT32_MAX;
     if (options->passes & ~(1U << PASS_LONG_BRANCH))
         (options->max_regs ? force_budget : find_best)(&search);

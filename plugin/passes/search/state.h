@@ -15,8 +15,7 @@ typedef struct {
 
     // LLVM's own code.
     Wave stock_wave;
-    CycleFloor stock_floor;
-    int most_stock_waves; // by its pressure
+    Figures stock_at_best;
     bool stock_measured;
 
     // What the trials so far have shown.
