@@ -16,16 +16,20 @@ static Pressure least_needed(const Function *function, Pressure peak) {
     return peak;
 }
 
-// The allocator makes these again instead of spilling them.
-static bool is_constant(const Layout *layout, uint32_t reg) {
-    const Function *function = layout->function;
+// Instead of spilling a value, the allocator may repeat the one instruction that makes it from what
+// is live anyway.
+static bool may_be_remade(const Layout *layout, const Lanes *live, uint32_t reg) {
     for (const Access *def = layout->defs[reg].begin; def < layout->defs[reg].end; def++) {
-        foreach_use (use, layout->positions[def->at].instr) {
-            if (!(reg_of(function, use)->flags & REG_RESERVED))
-                return false;
+        const Instr *instr = layout->positions[def->at].instr;
+        bool available = instr->flags & INSTR_REPEATABLE;
+        foreach_use (use, instr) {
+            available &= !use->effective || (live[use->reg] && use->reg != reg) ||
+                         reg_of(layout->function, use)->flags & REG_RESERVED;
         }
+        if (available)
+            return !merged_lanes(layout, reg);
     }
-    return true;
+    return false;
 }
 
 static Lanes lanes_read_in(const Layout *layout, uint32_t reg, const Loop *loop) {
@@ -50,7 +54,8 @@ static WorkingSet find_working_set(const PassContext *context, const Function *f
     const Loop *loop = loop_of(context->cfg, block_at(layout, peak));
     Pressure read = {0};
     for (uint32_t reg = 0; reg < function->regs.count; reg++) {
-        if (live[reg] && function->regs.items[reg].file == FILE_VGPR && !is_constant(layout, reg))
+        if (live[reg] && function->regs.items[reg].file == FILE_VGPR &&
+            !may_be_remade(layout, live, reg))
             read.regs[FILE_VGPR] += count_words(live[reg] & lanes_read_in(layout, reg, loop));
     }
     WorkingSet set = {block_at(layout, peak), least_needed(function, read).regs[FILE_VGPR]};

@@ -135,3 +135,12 @@ void pack_rung(Ladder *ladder, Rung *rung) {
     if (lacking)
         add_roomier_rung(ladder, rung, lacking + rung->retries);
 }
+
+void add_partly_packed_rung(Ladder *ladder, const Rung *rung) {
+    Rung *twin = add_rung(ladder, &rung->version);
+    Version *version = &twin->version;
+    version->function = function_share(version->function->arena, version->function);
+    pack_busiest_vgprs(ladder->workshop.context.scratch, version->function,
+                       version->budget.regs[FILE_VGPR]);
+    twin->finished = twin->partly_packed = true;
+}

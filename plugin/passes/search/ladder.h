@@ -9,6 +9,7 @@ typedef struct {
     double floor; // see cycle_floor
     bool finished, tried;
     bool packed, unpackable; // with hints for the allocator; or none were found
+    bool partly_packed;      // with hints for the values that should not be spilled
     int retries;
     double cycles; // modelled, as a trial found them; 0 until then, and if it fell short
 } Rung;
@@ -39,5 +40,7 @@ void climb_on(Ladder *ladder);
 void add_roomier_rung(Ladder *ladder, const Rung *rung, int lacking);
 // Looks for hints for a finished rung, and for a roomier one if there are none.
 void pack_rung(Ladder *ladder, Rung *rung);
+// The finished rung spills: adds the same with hints for what fits.
+void add_partly_packed_rung(Ladder *ladder, const Rung *rung);
 
 #endif

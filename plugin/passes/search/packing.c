@@ -10,6 +10,8 @@ enum {
     SET_WORDS = MOST_VGPRS / 64,
     SPAN = 32,
     ATTEMPTS_PER_ORDER = 3,
+    SHORT_LIFE = 50, // in steps of time; lives much shorter than this count alike
+    RELOAD_ROOM = 2, // VGPRs left free for the values that are spilled
 };
 
 typedef struct {
@@ -129,11 +131,8 @@ static int physical_place(const Reg *reg) {
     return (int)MIN(strtoul(digits, NULL, 10), (unsigned long)(MOST_VGPRS - reg_width(reg)));
 }
 
-// Places all registers in turn, and moves those that end up beyond the limit ahead for the next
-// attempt. Returns how far beyond it the worst one is.
-static int attempt(Packer *packer, Arena *scratch) {
+static void start_calendar(Packer *packer, Arena *scratch) {
     const Function *function = packer->function;
-    ArenaMark mark = arena_mark(scratch);
     uint32_t spans = packer->ranges.end / SPAN + 1;
     packer->calendar = (Calendar){NEW(scratch, RegSet, packer->ranges.end),
                                   NEW(scratch, RegSet, spans), NEW(scratch, RegSet, spans)};
@@ -143,6 +142,14 @@ static int attempt(Packer *packer, Arena *scratch) {
         if (reg->file == FILE_VGPR && reg->flags & REG_PHYSICAL)
             settle(packer, id, physical_place(reg));
     }
+}
+
+// Places all registers in turn, and moves those that end up beyond the limit ahead for the next
+// attempt. Returns how far beyond it the worst one is.
+static int attempt(Packer *packer, Arena *scratch) {
+    const Function *function = packer->function;
+    ArenaMark mark = arena_mark(scratch);
+    start_calendar(packer, scratch);
     Turn *early = NEW(scratch, Turn, packer->turns.count);
     uint32_t failed = 0, placed = 0;
     int beyond = 0;
@@ -176,6 +183,27 @@ static void order_turns(Packer *packer, bool widest_first) {
     qsort(packer->turns.items, packer->turns.count, sizeof(Turn), compare_turns);
 }
 
+// The allocator's own measure of what it spills first: a long life with few accesses.
+static void order_by_idleness(Packer *packer, Arena *scratch) {
+    const Function *function = packer->function;
+    double *accesses = NEW(scratch, double, function->regs.count);
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            foreach_operand (operand, instr)
+                accesses[operand->reg] += block->frequency;
+        }
+    }
+    foreach_item (turn, packer->turns) {
+        double life = 0;
+        foreach_segment (segment, &packer->ranges, turn->reg)
+            life += segment->end - segment->begin;
+        life /= reg_width(&function->regs.items[turn->reg]);
+        double idleness = (life + SHORT_LIFE) / accesses[turn->reg];
+        memcpy(&turn->key, &idleness, sizeof turn->key); // positive doubles sort as their bits do
+    }
+    qsort(packer->turns.items, packer->turns.count, sizeof(Turn), compare_turns);
+}
+
 static void find_partners(Packer *packer) {
     const Function *function = packer->function;
     memset(packer->partner, 0xff, function->regs.count * sizeof *packer->partner);
@@ -201,8 +229,7 @@ bool can_pack(const Function *function) {
     return function->facts.kernel && !function_has(function, INSTR_CALL | INSTR_WHOLE_WAVE);
 }
 
-int pack_vgprs(Arena *scratch, Function *function, int limit) {
-    ArenaMark mark = arena_mark(scratch);
+static Packer packer_new(Arena *scratch, const Function *function, int limit) {
     uint32_t count = function->regs.count;
     Packer packer = {.function = function,
                      .ranges = find_live_ranges(scratch, function, FILE_VGPR),
@@ -215,6 +242,18 @@ int pack_vgprs(Arena *scratch, Function *function, int limit) {
         if (packer.ranges.latest[reg] && !(function->regs.items[reg].flags & REG_PHYSICAL))
             PUSH(scratch, packer.turns, (Turn){.reg = reg});
     }
+    return packer;
+}
+
+static void set_hints(const Packer *packer, Function *function) {
+    function_own_regs(function);
+    foreach_item (turn, packer->turns)
+        function->regs.items[turn->reg].hint = (uint16_t)(packer->places[turn->reg] + 1);
+}
+
+int pack_vgprs(Arena *scratch, Function *function, int limit) {
+    ArenaMark mark = arena_mark(scratch);
+    Packer packer = packer_new(scratch, function, limit);
     int least = packer.turns.count ? MOST_VGPRS : 0;
     for (int tried = 0; least && tried < 2 * ATTEMPTS_PER_ORDER; tried++) {
         if (tried % ATTEMPTS_PER_ORDER == 0)
@@ -222,11 +261,23 @@ int pack_vgprs(Arena *scratch, Function *function, int limit) {
         int beyond = attempt(&packer, scratch);
         least = MIN(least, beyond);
     }
-    if (!least) {
-        function_own_regs(function);
-        foreach_item (turn, packer.turns)
-            function->regs.items[turn->reg].hint = (uint16_t)(packer.places[turn->reg] + 1);
-    }
+    if (!least)
+        set_hints(&packer, function);
     arena_release(scratch, mark);
     return least;
+}
+
+void pack_busiest_vgprs(Arena *scratch, Function *function, int limit) {
+    ArenaMark mark = arena_mark(scratch);
+    Packer packer = packer_new(scratch, function, limit - RELOAD_ROOM);
+    if (packer.turns.count)
+        order_by_idleness(&packer, scratch);
+    start_calendar(&packer, scratch);
+    foreach_item (turn, packer.turns) {
+        int place = find_place(&packer, turn->reg);
+        if (place >= 0 && place + reg_width(&function->regs.items[turn->reg]) <= packer.limit)
+            settle(&packer, turn->reg, place);
+    }
+    set_hints(&packer, function);
+    arena_release(scratch, mark);
 }

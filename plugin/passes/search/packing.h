@@ -13,5 +13,8 @@ bool can_pack(const Function *function);
 
 // Sets each Reg.hint if all fit. Returns how many registers the best attempt was short of that.
 int pack_vgprs(Arena *scratch, Function *function, int limit);
+// Where not all can fit, sets the hints of those that should. Left to itself, the allocator gives
+// each short-lived value another register, and spills a long-lived one for each.
+void pack_busiest_vgprs(Arena *scratch, Function *function, int limit);
 
 #endif

@@ -8,8 +8,8 @@
 #define ESTIMATE_DOUBT 1.08
 // By how much a version must promise to beat the best so far to be worth a trial.
 #define WORTH_A_TRIAL 0.975
-// The share of the excess that a version which still spills must be rid of.
-#define LEAST_RELIEF 0.1
+// A promise that ranks behind that of every version which fits.
+#define LAST_RESORT 1000
 // Without a trial, the estimate must gain this much, or spills must go.
 #define CLEAR_GAIN 0.9
 // Without hints the allocator may still find a way, by splitting live ranges, but mostly spills.
@@ -48,21 +48,17 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
     return figures;
 }
 
-static bool lessens_spills(const Search *search, const Version *version) {
-    int before = shortfall(search->ladder.workshop.input_peak, version->budget);
-    return shortfall(version->lean.peak, version->budget) < before * (1 - LEAST_RELIEF);
-}
-
 // The merit to expect of a rung; infinite if it is not worth a trial.
 static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
     Goal goal = search->context->options->goal;
     Figures expected = expected_figures(search, rung);
     if (rung->tried || (rung->unpackable && search->needs_hints))
         return INFINITY;
-    if (!rung->version.reached && search->ladder.on_trial) // what it saves, only a trial tells
-        return search->best.version || !lessens_spills(search, &rung->version)
+    // What a version saves that still spills, only a trial tells.
+    if (!rung->version.reached && search->ladder.on_trial)
+        return search->best.version && !rung->partly_packed
                    ? INFINITY
-                   : rung->floor / stock->cycles / 2;
+                   : LAST_RESORT + rung->floor / stock->cycles;
     if (goal == GOAL_SPEED && !stock->vgpr_spills && slowdown(&expected, stock) > ESTIMATE_DOUBT)
         return INFINITY;
     double promise = merit(goal, &expected, stock) * search->optimism;

@@ -53,6 +53,15 @@ static double weigh_against_stock(Search *search, const Choice *choice) {
     return reached;
 }
 
+static void follow_up_on_spills(Search *search, const Rung *rung, int spills) {
+    if (rung->partly_packed)
+        return;
+    if (rung->version.reached && !rung->unpackable)
+        add_roomier_rung(&search->ladder, rung, spills + 1);
+    else if (search->packs && !rung->version.reached)
+        add_partly_packed_rung(&search->ladder, rung);
+}
+
 static void try_rung(Search *search, Rung *rung, double promise) {
     Choice choice = choice_of(search->context, &rung->version, search->ladder.on_trial);
     rung->tried = true;
@@ -79,12 +88,11 @@ static void try_rung(Search *search, Rung *rung, double promise) {
     }
     if (delivers || !rung->version.reached || search->stock_measured) {
         double reached = weigh_against_stock(search, &choice);
-        if (delivers && isfinite(reached))
+        if (delivers && isfinite(reached) && rung->version.reached)
             search->optimism *= reached / promise;
     }
-    if (choice.measured && figures->vgpr_spills && rung->version.reached && !rung->unpackable &&
-        search->trials_left)
-        add_roomier_rung(&search->ladder, rung, figures->vgpr_spills + 1);
+    if (choice.measured && figures->vgpr_spills && search->trials_left)
+        follow_up_on_spills(search, rung, figures->vgpr_spills);
 }
 
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
