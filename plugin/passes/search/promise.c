@@ -8,6 +8,8 @@
 #define ESTIMATE_DOUBT 1.08
 // By how much a version must promise to beat the best so far to be worth a trial.
 #define WORTH_A_TRIAL 0.975
+// The share of the excess that a version far over its budget must be rid of.
+#define LEAST_RELIEF 0.1
 // A promise that ranks behind that of every version which fits.
 #define LAST_RESORT 1000
 // Without a trial, the estimate must gain this much, or spills must go.
@@ -48,6 +50,13 @@ static Figures expected_figures(const Search *search, const Rung *rung) {
     return figures;
 }
 
+// Trials of code that spills are slow. Hints and order change little unless most values fit.
+static bool may_lessen_spills(const Search *search, const Version *version) {
+    int before = shortfall(search->ladder.workshop.input_peak, version->budget);
+    return version->lean.peak.regs[FILE_VGPR] <= 2 * version->budget.regs[FILE_VGPR] ||
+           shortfall(version->lean.peak, version->budget) < before * (1 - LEAST_RELIEF);
+}
+
 // The merit to expect of a rung; infinite if it is not worth a trial.
 static double promise_of(const Search *search, const Rung *rung, const Figures *stock) {
     Goal goal = search->context->options->goal;
@@ -55,10 +64,11 @@ static double promise_of(const Search *search, const Rung *rung, const Figures *
     if (rung->tried || (rung->unpackable && search->needs_hints))
         return INFINITY;
     // What a version saves that still spills, only a trial tells.
-    if (!rung->version.reached && search->ladder.on_trial)
-        return search->best.version && !rung->partly_packed
-                   ? INFINITY
-                   : LAST_RESORT + rung->floor / stock->cycles;
+    if (!rung->version.reached && search->ladder.on_trial) {
+        bool worth = rung->partly_packed ||
+                     (!search->best.version && may_lessen_spills(search, &rung->version));
+        return worth ? LAST_RESORT + rung->floor / stock->cycles : INFINITY;
+    }
     if (goal == GOAL_SPEED && !stock->vgpr_spills && slowdown(&expected, stock) > ESTIMATE_DOUBT)
         return INFINITY;
     double promise = merit(goal, &expected, stock) * search->optimism;
