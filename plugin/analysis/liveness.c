@@ -18,7 +18,12 @@ typedef struct {
 } BlockState;
 
 typedef struct {
-    Arena *arena, *kept;
+    Lanes in, out;
+    uint32_t block, bundle;
+} Finding;
+
+typedef struct {
+    Arena *arena;
     const Function *function;
     LIST(BlockEffect) effects; // entry 0 ends every chain
     uint32_t *chains;          // by register
@@ -28,6 +33,7 @@ typedef struct {
     uint32_t bundle; // the one being filled
     IdList touched;
     Heap work;
+    LIST(Finding) findings;
 } Solver;
 
 static BlockEffect *effect_of(Solver *solver, uint32_t reg, uint32_t block) {
@@ -76,7 +82,7 @@ static void seat_reg(Solver *solver, uint32_t reg) {
     const Reg *info = &solver->function->regs.items[reg];
     uint32_t shift = 2 * (solver->seats.count % MAX_WORDS);
     for (int word = reg_width(info); word; word--)
-        PUSH(solver->kept, solver->seats, (Seat){info->lanes << shift, reg, shift});
+        PUSH(solver->arena, solver->seats, (Seat){info->lanes << shift, reg, shift});
     for (uint32_t at = solver->chains[reg]; at; at = solver->effects.items[at].next) {
         const BlockEffect *effect = &solver->effects.items[at];
         BlockState *state = state_of(solver, effect->block);
@@ -87,8 +93,8 @@ static void seat_reg(Solver *solver, uint32_t reg) {
 
 // in = exposed | (out & ~written), out = the union of the successors' in. Solving one bundle at a
 // time visits only the blocks where it is live, the last one first.
-static void solve_bundle(Solver *solver, Liveness *liveness) {
-    Arena *arena = solver->kept;
+static void solve_bundle(Solver *solver) {
+    Arena *arena = solver->arena;
     for (uint32_t block; (block = heap_pop(&solver->work)) != NO_ID;) {
         solver->states[block].waiting = false;
         Lanes in = solver->states[block].in;
@@ -100,10 +106,7 @@ static void solve_bundle(Solver *solver, Liveness *liveness) {
     }
     foreach_item (block, solver->touched) {
         const BlockState *state = &solver->states[*block];
-        if (state->in)
-            PUSH(arena, liveness->in[*block], (LiveBundle){state->in, solver->bundle});
-        if (state->out)
-            PUSH(arena, liveness->out[*block], (LiveBundle){state->out, solver->bundle});
+        PUSH(arena, solver->findings, (Finding){state->in, state->out, *block, solver->bundle});
     }
     solver->touched.count = 0;
     solver->bundle++;
@@ -111,12 +114,32 @@ static void solve_bundle(Solver *solver, Liveness *liveness) {
         PUSH(arena, solver->seats, (Seat){0});
 }
 
-// Only what the result needs comes from `kept`.
+// The lists lie side by side in the order of the blocks, which is how walks read them.
+static Liveness list_findings(Arena *kept, const Solver *solver) {
+    uint32_t blocks = solver->function->blocks.count;
+    Liveness liveness = {NEW(kept, LiveList, blocks), NEW(kept, LiveList, blocks),
+                         DUPLICATE(kept, Seat, solver->seats.items, solver->seats.count)};
+    foreach_item (found, solver->findings) {
+        liveness.in[found->block].capacity += found->in != 0;
+        liveness.out[found->block].capacity += found->out != 0;
+    }
+    for (uint32_t block = 0; block < blocks; block++) {
+        liveness.in[block].items = NEW(kept, LiveBundle, liveness.in[block].capacity);
+        liveness.out[block].items = NEW(kept, LiveBundle, liveness.out[block].capacity);
+    }
+    foreach_item (found, solver->findings) {
+        if (found->in)
+            PUSH(kept, liveness.in[found->block], (LiveBundle){found->in, found->bundle});
+        if (found->out)
+            PUSH(kept, liveness.out[found->block], (LiveBundle){found->out, found->bundle});
+    }
+    return liveness;
+}
+
+// Only the result comes from `kept`.
 static Liveness solve(Arena *kept, Arena *scratch, const Function *function) {
     uint32_t blocks = function->blocks.count, regs = function->regs.count;
-    Liveness liveness = {.in = NEW(kept, LiveList, blocks), .out = NEW(kept, LiveList, blocks)};
-    Solver solver = {.kept = kept,
-                     .arena = scratch,
+    Solver solver = {.arena = scratch,
                      .function = function,
                      .chains = NEW(scratch, uint32_t, regs),
                      .exposed = NEW(scratch, bool, regs),
@@ -128,12 +151,11 @@ static Liveness solve(Arena *kept, Arena *scratch, const Function *function) {
         if (!solver.exposed[reg] || info->flags & REG_RESERVED)
             continue;
         if (solver.seats.count + (uint32_t)reg_width(info) > (solver.bundle + 1) * MAX_WORDS)
-            solve_bundle(&solver, &liveness);
+            solve_bundle(&solver);
         seat_reg(&solver, reg);
     }
-    solve_bundle(&solver, &liveness);
-    liveness.seats = solver.seats.items;
-    return liveness;
+    solve_bundle(&solver);
+    return list_findings(kept, &solver);
 }
 
 Liveness analyse_liveness(Arena *arena, const Function *function) {
@@ -211,9 +233,13 @@ static void change_bundle(LiveWalk *walk, uint32_t bundle, Lanes from, Lanes to)
 
 // Most of what is live into one block is live out of the next, so only the difference is applied.
 void live_walk_enter(LiveWalk *walk, uint32_t block) {
-    LiveList from = walk->block == NO_ID ? (LiveList){0} : walk->liveness.in[walk->block];
-    LiveList to = walk->liveness.out[block];
+    uint32_t previous = walk->block;
     walk->block = block;
+    const IdList *successors = &walk->function->blocks.items[block].successors;
+    if (successors->count == 1 && successors->items[0] == previous)
+        return;
+    LiveList from = previous == NO_ID ? (LiveList){0} : walk->liveness.in[previous];
+    LiveList to = walk->liveness.out[block];
     for (uint32_t i = 0, j = 0; i < from.count || j < to.count;) {
         uint32_t old = i < from.count ? from.items[i].bundle : NO_ID;
         uint32_t new = j < to.count ? to.items[j].bundle : NO_ID;

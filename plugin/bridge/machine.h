@@ -20,10 +20,11 @@ typedef struct {
     size_t processor_length, features_length;
     unsigned block_numbers, virtual_regs, physical_regs;
     bool amdgpu;
-    bool abnormal_edges; // landing pads, asm goto or setjmp
 } MachineFnInfo;
 
 MachineFnInfo bridge_describe_function(MachineFn *function);
+// Landing pads, asm goto or setjmp.
+bool bridge_has_abnormal_edges(MachineFn *function);
 bool bridge_has_features(MachineFn *function, const char *features);
 // The target's own facts about the function, as YAML for LLVMDisposeMessage.
 char *bridge_target_info(MachineFn *function);

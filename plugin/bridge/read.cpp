@@ -36,9 +36,6 @@ MachineFnInfo bridge_describe_function(MachineFn *function) {
     MachineFunction &mf = *unwrap(function);
     StringRef processor = mf.getSubtarget().getCPU(),
               features = mf.getSubtarget().getFeatureString();
-    bool abnormal = mf.exposesReturnsTwice() || any_of(mf, [](const MachineBasicBlock &block) {
-                        return block.isEHPad() || block.isInlineAsmBrIndirectTarget();
-                    });
     return {wrap(&mf.getFunction()),
             processor.data(),
             features.data(),
@@ -47,8 +44,14 @@ MachineFnInfo bridge_describe_function(MachineFn *function) {
             mf.getNumBlockIDs(),
             mf.getRegInfo().getNumVirtRegs(),
             regInfo(&mf).getNumRegs(),
-            mf.getTarget().getTargetTriple().isAMDGCN(),
-            abnormal};
+            mf.getTarget().getTargetTriple().isAMDGCN()};
+}
+
+bool bridge_has_abnormal_edges(MachineFn *function) {
+    const MachineFunction &mf = *unwrap(function);
+    return mf.exposesReturnsTwice() || any_of(mf, [](const MachineBasicBlock &block) {
+               return block.isEHPad() || block.isInlineAsmBrIndirectTarget();
+           });
 }
 
 bool bridge_has_features(MachineFn *function, const char *features) {

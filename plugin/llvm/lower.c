@@ -170,7 +170,7 @@ static void lower_blocks(Lowering *lowering, unsigned block_numbers) {
 
 Lowered lower_function(MachineFn *source, const LowerRequest *request) {
     MachineFnInfo info = bridge_describe_function(source);
-    if (info.abnormal_edges || !bridge_next_block(source, NULL))
+    if (bridge_has_abnormal_edges(source) || !bridge_next_block(source, NULL))
         return (Lowered){.refusal = "it has no blocks, or edges that no branch shows"};
     Lowering lowering = {.source = source,
                          .request = request,

@@ -60,7 +60,8 @@ static void run_long_branch(const Pipeline *pipeline, const PassContext *context
     if (!has_pass(context->options->passes, PASS_LONG_BRANCH))
         return;
     JumpEvidence evidence = JUMPS_UNKNOWN;
-    if (long_jumps_in_doubt(context, before)) {
+    if (evidence_for(pipeline, context, input) == BY_TRIAL &&
+        long_jumps_in_doubt(context, before)) {
         measure_choice(pipeline, context, input, choice);
         if (choice->measured)
             evidence = choice->figures.long_jumps ? JUMPS_SOME : JUMPS_NONE;

@@ -63,13 +63,14 @@ static WorkingSet find_working_set(const PassContext *context, const Function *f
     return set;
 }
 
-Figures best_case_of(const PassContext *context, const Function *function, Pressure peak) {
+Figures best_case_of(const PassContext *context, const Function *function, Pressure peak,
+                     bool with_spills) {
     const Target *target = context->target;
     const int *allocatable = target->allocatable.regs;
     Pressure used = least_needed(function, peak);
     int lacking = 0;
     WorkingSet set = {0};
-    if (used.regs[FILE_VGPR] > allocatable[FILE_VGPR] && context->cfg->regular) {
+    if (with_spills && used.regs[FILE_VGPR] > allocatable[FILE_VGPR] && context->cfg->regular) {
         set = find_working_set(context, function);
         lacking = MAX(0, set.vgprs - allocatable[FILE_VGPR]);
     }

@@ -6,6 +6,8 @@
 #include "passes/pass.h"
 #include "passes/trial.h"
 
-Figures best_case_of(const PassContext *context, const Function *function, Pressure peak);
+// Without its spills the case is quicker to find, and looser.
+Figures best_case_of(const PassContext *context, const Function *function, Pressure peak,
+                     bool with_spills);
 
 #endif

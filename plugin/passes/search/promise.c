@@ -63,6 +63,8 @@ static double promise_of(const Search *search, const Rung *rung, const Figures *
     Figures expected = expected_figures(search, rung);
     if (rung->tried || (rung->unpackable && search->needs_hints))
         return INFINITY;
+    if (!rung->version.reached && search->evidence == BY_PROOF)
+        return INFINITY;
     // What a version saves that still spills, only a trial tells.
     if (!rung->version.reached && search->ladder.on_trial) {
         bool worth = rung->partly_packed ||

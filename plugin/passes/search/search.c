@@ -191,7 +191,8 @@ Choice choose_version(const Pipeline *pipeline, const PassContext *context, cons
     search.stock_wave = model_wave(context, input, search.ladder.workshop.input_peak);
     search.best.figures = search.ladder.stock =
         estimate_figures(context->target, &search.stock_wave, search.ladder.workshop.input_peak);
-    search.stock_at_best = best_case_of(context, input, search.ladder.workshop.input_peak);
+    search.stock_at_best =
+        best_case_of(context, input, search.ladder.workshop.input_peak, search.ladder.on_trial);
     search.trials_left = search.ladder.on_trial ? options->trials : UINT32_MAX;
     if (options->passes & ~(1U << PASS_LONG_BRANCH))
         (options->max_regs ? force_budget : find_best)(&search);
