@@ -243,8 +243,8 @@ void live_walk_enter(LiveWalk *walk, uint32_t block) {
     for (uint32_t i = 0, j = 0; i < from.count || j < to.count;) {
         uint32_t old = i < from.count ? from.items[i].bundle : NO_ID;
         uint32_t new = j < to.count ? to.items[j].bundle : NO_ID;
-        Lanes before = old <= new ? from.items[i++].lanes : 0;
-        Lanes after = new <= old ? to.items[j++].lanes : 0;
+        Lanes before = i < from.count && old <= new ? from.items[i++].lanes : 0;
+        Lanes after = j < to.count && new <= old ? to.items[j++].lanes : 0;
         change_bundle(walk, MIN(old, new), before, after);
     }
 }
