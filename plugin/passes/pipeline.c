@@ -52,27 +52,27 @@ static const char *blame(const PassContext *context, const History *history, con
     return error;
 }
 
-static void run_long_branch(const Pipeline *pipeline, const PassContext *context, Choice *choice,
-                            History *history) {
-    const Function *input = history->stages[0], *before = history->stages[PASS_LONG_BRANCH];
+static void run_long_branch(const Pipeline *pipeline, const PassContext *context, Evidence evidence,
+                            Choice *choice, History *history) {
+    const Function *before = history->stages[PASS_LONG_BRANCH];
     Function *after = function_share(before->arena, before);
     history->stages[PASS_COUNT] = after;
     if (!has_pass(context->options->passes, PASS_LONG_BRANCH))
         return;
-    JumpEvidence evidence = JUMPS_UNKNOWN;
-    if (evidence_for(pipeline, context, input) == BY_TRIAL &&
-        long_jumps_in_doubt(context, before)) {
-        measure_choice(pipeline, context, input, choice);
+    JumpEvidence jumps = JUMPS_UNKNOWN;
+    if (evidence == BY_TRIAL && long_jumps_in_doubt(context, before)) {
+        measure_choice(pipeline, context, evidence, choice);
         if (choice->measured)
-            evidence = choice->figures.long_jumps ? JUMPS_SOME : JUMPS_NONE;
+            jumps = choice->figures.long_jumps ? JUMPS_SOME : JUMPS_NONE;
     }
-    if (secure_jump_pairs(context, after, evidence))
+    if (secure_jump_pairs(context, after, jumps))
         history->changed |= 1U << PASS_LONG_BRANCH;
 }
 
 static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *context,
                                  const Function *input) {
-    Choice choice = choose_version(pipeline, context, input);
+    Evidence evidence = evidence_for(pipeline, context, input);
+    Choice choice = choose_version(pipeline, context, input, evidence);
     History history = history_of(input, choice.version);
     if (choice.version && context->remarks) {
         remark_on_moves(context->remarks, choice.version->lean.sink.moves);
@@ -80,14 +80,14 @@ static PipelineResult run_passes(const Pipeline *pipeline, const PassContext *co
             remark_on_schedule(context, input, choice.version->scheduled);
         remarks_append(context->remarks, &choice.version->remarks);
     }
-    run_long_branch(pipeline, context, &choice, &history);
+    run_long_branch(pipeline, context, evidence, &choice, &history);
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         print_stage(pipeline, context, &history, pass, false);
         print_stage(pipeline, context, &history, pass, true);
     }
     const Function *output = history.stages[PASS_COUNT];
     if (pipeline->explains) {
-        measure_choice(pipeline, context, input, &choice);
+        measure_choice(pipeline, context, evidence, &choice);
         explain_pressure(context, output, &choice.figures,
                          history.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
     }

@@ -4,6 +4,7 @@
 
 #include "passes/search/choice.h"
 
-Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input);
+Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input,
+                      Evidence evidence);
 
 #endif

@@ -50,9 +50,9 @@ Choice choice_of(const PassContext *context, Version *version, bool capped) {
     return (Choice){.version = version, .trial = trial, .figures = version->estimate};
 }
 
-void measure_choice(const Pipeline *pipeline, const PassContext *context, const Function *input,
+void measure_choice(const Pipeline *pipeline, const PassContext *context, Evidence evidence,
                     Choice *choice) {
-    if (choice->measured || evidence_for(pipeline, context, input) != BY_TRIAL)
+    if (choice->measured || evidence != BY_TRIAL)
         return;
     Arena arena = {0};
     Trial trial = choice->trial;

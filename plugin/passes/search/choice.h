@@ -26,7 +26,7 @@ Evidence evidence_for(const Pipeline *pipeline, const PassContext *context, cons
 Choice choice_of(const PassContext *context, Version *version, bool capped);
 
 // Makes `choice->figures` LLVM's own, if they are not yet and the function can have trials.
-void measure_choice(const Pipeline *pipeline, const PassContext *context, const Function *input,
+void measure_choice(const Pipeline *pipeline, const PassContext *context, Evidence evidence,
                     Choice *choice);
 
 #endif

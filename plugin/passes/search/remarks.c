@@ -36,7 +36,7 @@ void remark_on_choice(Search *search) {
     Remarks *remarks = search->context->remarks;
     Choice *choice = &search->best;
     if (choice->decided) {
-        measure_choice(search->pipeline, search->context, search->input, choice);
+        measure_choice(search->pipeline, search->context, search->evidence, choice);
         measure_stock(search);
     }
     const Figures *old = &search->ladder.stock, *new = &choice->figures;

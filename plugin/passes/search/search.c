@@ -14,7 +14,7 @@ void measure_stock(Search *search) {
     if (search->stock_measured || !search->ladder.on_trial)
         return;
     Choice stock = {.figures = search->ladder.stock};
-    measure_choice(search->pipeline, search->context, search->input, &stock);
+    measure_choice(search->pipeline, search->context, search->evidence, &stock);
     search->ladder.stock = stock.figures;
     search->stock_measured = stock.measured;
     if (!stock.measured)
@@ -29,7 +29,7 @@ static bool run_trial(Search *search, Choice *choice) {
         return true;
     search->trials_left -= search->trials_left > 0;
     choice->decided = true;
-    measure_choice(search->pipeline, search->context, search->input, choice);
+    measure_choice(search->pipeline, search->context, search->evidence, choice);
     return choice->measured;
 }
 
@@ -177,9 +177,9 @@ static void force_budget(Search *search) {
     search->best = choice_of(search->context, version, false);
 }
 
-Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input) {
+Choice choose_version(const Pipeline *pipeline, const PassContext *context, const Function *input,
+                      Evidence evidence) {
     const Options *options = context->options;
-    Evidence evidence = evidence_for(pipeline, context, input);
     Search search = {.pipeline = pipeline,
                      .context = context,
                      .input = input,
