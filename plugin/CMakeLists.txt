@@ -1,12 +1,12 @@
 # The core sees no LLVM header, so it can be tested and fuzzed on its own.
 file(GLOB SPILLWAY_CORE_SOURCES CONFIGURE_DEPENDS
-     ir/*.c analysis/*.c target/*.c passes/*.c passes/*/*.c check/*.c remarks/*.c)
+     ir/*.c analysis/*.c target/*.c cost/*.c search/*.c explain/*.c passes/*.c passes/*/*.c check/*.c remarks/*.c)
 set(SPILLWAY_CORE_SOURCES "${SPILLWAY_CORE_SOURCES}" PARENT_SCOPE)
 add_library(spillway-core STATIC ${SPILLWAY_CORE_SOURCES})
 target_include_directories(spillway-core PUBLIC .)
 target_link_libraries(spillway-core PUBLIC m)
 
-file(GLOB llvm_sources CONFIGURE_DEPENDS api/*.c llvm/*.c bridge/*.cpp)
+file(GLOB llvm_sources CONFIGURE_DEPENDS api/*.c codegen/*.c bridge/*.cpp)
 add_library(spillway SHARED ${llvm_sources})
 target_include_directories(spillway PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_include_directories(spillway SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

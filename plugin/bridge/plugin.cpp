@@ -1,6 +1,6 @@
 // Registers Spillway's options and passes with whatever process has loaded the library.
 #include "bridge/unwrap.h"
-#include "llvm/hooks.h"
+#include "codegen/hooks.h"
 
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>

@@ -1,6 +1,6 @@
 #include "bridge/diagnostics.h"
-#include "llvm/facts.h"
-#include "llvm/hooks.h"
+#include "codegen/facts.h"
+#include "codegen/hooks.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <string.h>

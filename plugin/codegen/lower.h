@@ -1,8 +1,8 @@
 // From LLVM's machine function to Spillway's IR.
-#ifndef SPILLWAY_LLVM_LOWER_H
-#define SPILLWAY_LLVM_LOWER_H
+#ifndef SPILLWAY_CODEGEN_LOWER_H
+#define SPILLWAY_CODEGEN_LOWER_H
 
-#include "llvm/opcode_cache.h"
+#include "codegen/opcode_cache.h"
 
 typedef struct {
     Function *function;  // NULL if it cannot be lowered

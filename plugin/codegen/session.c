@@ -1,7 +1,7 @@
-#include "llvm/session.h"
+#include "codegen/session.h"
 
 #include "bridge/diagnostics.h"
-#include "llvm/facts.h"
+#include "codegen/facts.h"
 
 #include <search.h>
 #include <stdlib.h>

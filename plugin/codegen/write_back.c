@@ -1,4 +1,4 @@
-#include "llvm/write_back.h"
+#include "codegen/write_back.h"
 
 #include "target/opcodes.h"
 

@@ -1,6 +1,6 @@
 // The calls that LLVM's pass managers make into Spillway, by way of the bridge.
-#ifndef SPILLWAY_LLVM_HOOKS_H
-#define SPILLWAY_LLVM_HOOKS_H
+#ifndef SPILLWAY_CODEGEN_HOOKS_H
+#define SPILLWAY_CODEGEN_HOOKS_H
 
 #include "bridge/machine.h"
 

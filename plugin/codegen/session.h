@@ -1,13 +1,13 @@
 // What Spillway remembers while one module is compiled.
-#ifndef SPILLWAY_LLVM_SESSION_H
-#define SPILLWAY_LLVM_SESSION_H
+#ifndef SPILLWAY_CODEGEN_SESSION_H
+#define SPILLWAY_CODEGEN_SESSION_H
 
 #include "bridge/trial.h"
 #include "passes/options.h"
 #include "remarks/remarks.h"
-#include "llvm/hooks.h"
-#include "llvm/opcode_cache.h"
-#include "llvm/steering.h"
+#include "codegen/hooks.h"
+#include "codegen/opcode_cache.h"
+#include "codegen/steering.h"
 
 // One function, from LLVM's scheduler to the end of the module.
 typedef struct {

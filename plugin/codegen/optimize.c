@@ -2,9 +2,9 @@
 #include "bridge/diagnostics.h"
 #include "check/check.h"
 #include "passes/pipeline.h"
-#include "llvm/measure.h"
-#include "llvm/session.h"
-#include "llvm/write_back.h"
+#include "codegen/measure.h"
+#include "codegen/session.h"
+#include "codegen/write_back.h"
 
 #include <stdio.h>
 

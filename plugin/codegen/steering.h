@@ -1,7 +1,7 @@
 // LLVM's allocator and its clause pass take orders only through function attributes. These are set
 // for as long as the function is being compiled, and then put back.
-#ifndef SPILLWAY_LLVM_STEERING_H
-#define SPILLWAY_LLVM_STEERING_H
+#ifndef SPILLWAY_CODEGEN_STEERING_H
+#define SPILLWAY_CODEGEN_STEERING_H
 
 #include "passes/trial.h"
 #include "target/target.h"

@@ -1,4 +1,4 @@
-#include "llvm/lowering.h"
+#include "codegen/lowering.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Reads figures off the code that LLVM has made.
-#ifndef SPILLWAY_LLVM_MEASURE_H
-#define SPILLWAY_LLVM_MEASURE_H
+#ifndef SPILLWAY_CODEGEN_MEASURE_H
+#define SPILLWAY_CODEGEN_MEASURE_H
 
 #include "passes/trial.h"
-#include "llvm/opcode_cache.h"
+#include "codegen/opcode_cache.h"
 
 // Spills are instructions of their own only until LLVM lowers them, first the scalar and later the
 // vector ones. So this is called behind each allocator, and keeps the highest counts.

@@ -1,7 +1,7 @@
 // What is said of a function once LLVM has finished it.
 #include "bridge/diagnostics.h"
-#include "llvm/measure.h"
-#include "llvm/session.h"
+#include "codegen/measure.h"
+#include "codegen/session.h"
 
 #include <stdlib.h>
 #include <string.h>

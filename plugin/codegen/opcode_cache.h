@@ -1,6 +1,6 @@
 // Classifying an opcode by its name is slow, and a module uses few of them.
-#ifndef SPILLWAY_LLVM_OPCODE_CACHE_H
-#define SPILLWAY_LLVM_OPCODE_CACHE_H
+#ifndef SPILLWAY_CODEGEN_OPCODE_CACHE_H
+#define SPILLWAY_CODEGEN_OPCODE_CACHE_H
 
 #include "bridge/machine.h"
 #include "target/opcodes.h"

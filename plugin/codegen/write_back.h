@@ -1,8 +1,8 @@
 // From Spillway's IR back into LLVM's machine function.
-#ifndef SPILLWAY_LLVM_WRITE_BACK_H
-#define SPILLWAY_LLVM_WRITE_BACK_H
+#ifndef SPILLWAY_CODEGEN_WRITE_BACK_H
+#define SPILLWAY_CODEGEN_WRITE_BACK_H
 
-#include "llvm/lower.h"
+#include "codegen/lower.h"
 
 typedef struct Rewrite Rewrite;
 

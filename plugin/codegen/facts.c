@@ -1,4 +1,4 @@
-#include "llvm/facts.h"
+#include "codegen/facts.h"
 
 #include <stdlib.h>
 #include <string.h>

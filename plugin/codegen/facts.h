@@ -1,6 +1,6 @@
 // Reads what the host and the author fix about a function.
-#ifndef SPILLWAY_LLVM_FACTS_H
-#define SPILLWAY_LLVM_FACTS_H
+#ifndef SPILLWAY_CODEGEN_FACTS_H
+#define SPILLWAY_CODEGEN_FACTS_H
 
 #include "bridge/machine.h"
 #include "ir/ir.h"

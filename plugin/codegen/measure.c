@@ -1,7 +1,7 @@
-#include "llvm/measure.h"
+#include "codegen/measure.h"
 
 #include "analysis/cost.h"
-#include "llvm/lower.h"
+#include "codegen/lower.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "llvm/steering.h"
+#include "codegen/steering.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // What the files of the lowering share.
-#ifndef SPILLWAY_LLVM_LOWERING_H
-#define SPILLWAY_LLVM_LOWERING_H
+#ifndef SPILLWAY_CODEGEN_LOWERING_H
+#define SPILLWAY_CODEGEN_LOWERING_H
 
 #include "analysis/liveness.h"
-#include "llvm/lower.h"
+#include "codegen/lower.h"
 
 // Physical registers come first in the IR, but how many there are is known only at the end. Until
 // then an operand names a virtual register as LLVM does.
