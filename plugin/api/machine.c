@@ -70,15 +70,13 @@ static const char *choose_processor(Job *job, LLVMModuleRef module, LLVMTargetRe
         job_fail(job, "%s names no processor: give one, such as -mcpu=gfx942", job->name);
     if (!other || strcmp(LLVMGetTargetName(target), "amdgcn") != 0)
         return chosen;
-    if (!requested) {
-        job_fail(job, "%s names two processors, %s and %s: choose one with -mcpu", job->name,
+    if (requested)
+        job_fail(job, "%s has functions for %s, which cannot be compiled for %s", job->name, other,
+                 chosen);
+    else
+        job_fail(job, "%s names two processors, %s and %s, but a code object has one", job->name,
                  chosen, other);
-        return NULL;
-    }
-    job_log(job, "warning",
-            arena_format(&job->arena, "%s has functions for %s, but its code is labelled %s",
-                         job->name, other, chosen));
-    return chosen;
+    return NULL;
 }
 
 LLVMTargetMachineRef create_machine(Job *job, LLVMModuleRef module) {
