@@ -1,4 +1,4 @@
-add_library(spillway-tool STATIC tool.c files.c crash.c)
+add_library(spillway-tool STATIC tool.c input.c output.c crash.c)
 target_include_directories(spillway-tool PUBLIC ..)
 target_include_directories(spillway-tool PRIVATE "${PROJECT_SOURCE_DIR}/plugin")
 

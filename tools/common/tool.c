@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void print_error(const char *format, va_list arguments) {
     fprintf(stderr, "%s: error: ", program_invocation_short_name);
@@ -28,4 +29,19 @@ void tool_fail(const char *format, ...) {
 
 void tool_print_version(void) {
     printf("%s %s\n", program_invocation_short_name, SPILLWAY_VERSION);
+}
+
+static int lost_output_status;
+
+static void check_streams(void) {
+    bool lost = fflush(stdout) || ferror(stdout);
+    if (lost)
+        tool_error("cannot write to standard output");
+    if (lost || ferror(stderr))
+        _exit(lost_output_status);
+}
+
+void tool_check_streams_at_exit(int status) {
+    lost_output_status = status;
+    atexit(check_streams);
 }

@@ -32,8 +32,14 @@ static SpillwayResult *compile(const Command *command, const FileContents *sourc
     return result;
 }
 
-static bool is_stdout(const char *path) {
-    return path && !strcmp(path, "-");
+static void check_outputs(const Command *command) {
+    const char *outputs[] = {command->output, command->record};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (outputs[i] && overwrites_input(outputs[i], command->input))
+            tool_fail("the output '%s' is also the input", outputs[i]);
+    }
+    if (outputs_collide(command->output, command->record))
+        tool_fail("the code and the record would both go to '%s'", command->output);
 }
 
 static void compare(const Command *command, const FileContents *source,
@@ -43,7 +49,7 @@ static void compare(const Command *command, const FileContents *source,
         "-spillway-passes=none -spillway-print-before=none -spillway-print-after=none";
     request.record_format = NULL;
     SpillwayResult *stock = compile(command, source, &request, false);
-    bool stdout_taken = is_stdout(command->output) || is_stdout(command->record);
+    bool stdout_taken = outputs_collide(command->output, "-") || outputs_collide(command->record, "-");
     print_comparison(stdout_taken ? stderr : stdout, stock, ours);
     spillway_free_result(stock);
 }
@@ -53,8 +59,10 @@ static bool save(const char *path, SpillwayBytes bytes) {
 }
 
 int main(int argc, char **argv) {
+    tool_check_streams_at_exit(EXIT_FAILURE);
     Arena arena = {0};
     Command command = parse_command(&arena, argc, argv);
+    check_outputs(&command);
     set_llvm_options(&command);
     FileContents source;
     if (!read_input(command.input, &source))
@@ -66,9 +74,10 @@ int main(int argc, char **argv) {
                      "may be damaged; if llc compiles it, this is a bug in Spillway\n",
                      input_name(command.input)));
     SpillwayResult *result = compile(&command, &source, &command.request, true);
-    if (command.compare)
-        compare(&command, &source, result);
+    // The files come first, since a pipe that is closed early ends the process.
     bool saved = save(command.record, result->record) && save(command.output, result->code);
+    if (saved && command.compare)
+        compare(&command, &source, result);
 
     spillway_free_result(result);
     free(source.data);
