@@ -72,6 +72,21 @@ typedef struct {
     int lds_bytes;     // per work-group
 } SpillwayKernel;
 
+// A kernel as a built file describes it. Its waves are those that can launch without dynamic LDS,
+// or SPILLWAY_UNKNOWN on a processor that Spillway does not know.
+typedef struct {
+    SpillwayKernel figures;
+    const char *processor; // "gfx90a"
+    const char *target;    // "gfx90a:sramecc+:xnack-"
+    const char *member;    // of an archive; otherwise NULL
+    size_t code_object;    // which of the file's code objects holds it, from 0
+    int max_waves;         // what its group size and LDS allow, however few registers it takes
+    int group_size;        // the largest that it may be launched with
+    int wave_size;
+    size_t code_bytes;
+    bool dynamic_stack; // its calls may need more scratch than `scratch_bytes`
+} SpillwayBuiltKernel;
+
 typedef struct {
     const char *data; // with a zero byte behind its end; NULL if there is none
     size_t size;
@@ -86,9 +101,14 @@ typedef struct {
     size_t remark_count;
     const SpillwayKernel *kernels;
     size_t kernel_count;
+    // These come from spillway_read_built.
+    const SpillwayBuiltKernel *built_kernels;
+    size_t built_kernel_count;
+    size_t code_object_count;
+    size_t bitcode_count; // modules that only the linker will compile, as with -fgpu-rdc
 } SpillwayResult;
 
-// These three never return NULL. A NULL `request` asks for the defaults.
+// No function returns a NULL result. A NULL `request` asks for the defaults.
 
 // Compiles bitcode or textual IR. Messages call the input `name`.
 SPILLWAY_API SpillwayResult *spillway_compile_buffer(const void *data, size_t size,
@@ -101,6 +121,12 @@ SPILLWAY_API SpillwayResult *spillway_compile_module(struct LLVMOpaqueModule *mo
 // Sets LLVM's own options, such as "-verify-machineinstrs", for the whole process. arguments[0] is
 // the program's name. Call it while no thread compiles. Only the result's `error` is of interest.
 SPILLWAY_API SpillwayResult *spillway_set_llvm_options(int count, const char *const *arguments);
+
+// Lists the kernels in a code object, an offload bundle, or a host's object, archive, library or
+// program, whichever compiler built it. `name` is its path.
+SPILLWAY_API SpillwayResult *spillway_read_built(const void *data, size_t size, const char *name);
+// Whether a file starts like one of those.
+SPILLWAY_API bool spillway_is_built(const void *data, size_t size);
 
 SPILLWAY_API void spillway_free_result(SpillwayResult *result);
 

@@ -107,6 +107,8 @@ SpillwayResult *job_run(Job *job, void (*work)(Job *job, const void *input), con
     result->remark_count = job->remarks.count;
     result->kernels = job->kernels.items;
     result->kernel_count = job->kernels.count;
+    result->built_kernels = job->built_kernels.items;
+    result->built_kernel_count = job->built_kernels.count;
     return result;
 }
 

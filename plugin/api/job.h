@@ -13,6 +13,7 @@ typedef struct {
     LIST(char) log;
     LIST(SpillwayRemark) remarks;
     LIST(SpillwayKernel) kernels;
+    LIST(SpillwayBuiltKernel) built_kernels;
 } Job;
 
 // job.c

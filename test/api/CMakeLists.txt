@@ -6,3 +6,6 @@ target_link_libraries(test-api-calls PRIVATE spillway LLVM)
 
 add_executable(test-api-threads threads.c)
 target_link_libraries(test-api-threads PRIVATE spillway spillway-tool Threads::Threads)
+
+add_executable(test-api-built built.c)
+target_link_libraries(test-api-built PRIVATE spillway spillway-tool)
