@@ -27,9 +27,8 @@ static bool read_stream(FILE *stream, FileContents *contents) {
 }
 
 static void drop_byte_order_mark(FileContents *contents) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t length = strlen(mark);
-    if (strncmp(contents->data, mark, length) != 0)
+    size_t length = strlen(BYTE_ORDER_MARK);
+    if (strncmp(contents->data, BYTE_ORDER_MARK, length) != 0)
         return;
     contents->size -= length;
     memmove(contents->data, contents->data + length, contents->size + 1);

@@ -18,6 +18,8 @@ typedef struct {
     size_t size;
 } FileContents;
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 // In both, the path "-" is the standard stream, and a failure has been reported on return.
 // A leading UTF-8 byte-order mark is dropped.
 bool read_input(const char *path, FileContents *contents);

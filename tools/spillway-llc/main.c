@@ -49,7 +49,8 @@ static void compare(const Command *command, const FileContents *source,
         "-spillway-passes=none -spillway-print-before=none -spillway-print-after=none";
     request.record_format = NULL;
     SpillwayResult *stock = compile(command, source, &request, false);
-    bool stdout_taken = outputs_collide(command->output, "-") || outputs_collide(command->record, "-");
+    bool stdout_taken =
+        outputs_collide(command->output, "-") || outputs_collide(command->record, "-");
     print_comparison(stdout_taken ? stderr : stdout, stock, ours);
     spillway_free_result(stock);
 }

@@ -1,7 +1,7 @@
 find_package(json-c REQUIRED CONFIG)
 
 # Turns each part of the page into a list of bytes that html.c includes.
-foreach(part page.css plot.js page.js)
+foreach(part page.css plot.js detail.js table.js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "page/${part}")
   file(READ "page/${part}" bytes HEX)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
@@ -9,9 +9,10 @@ foreach(part page.css plot.js page.js)
 endforeach()
 
 add_executable(spillway-report
-               collect.c compare.c html.c json.c main.c parse.c record.c terminal.c text.c)
+               built.c collect.c compare.c html.c inputs.c json.c main.c names.c pairs.c parse.c
+               record.c saved.c terminal.c text.c)
 target_include_directories(spillway-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(spillway-report SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spillway-report PRIVATE spillway-core LLVM json-c::json-c)
+target_link_libraries(spillway-report PRIVATE spillway spillway-core LLVM json-c::json-c)
 set_target_properties(spillway-report PROPERTIES LINKER_LANGUAGE CXX) # for __cxa_demangle
 spillway_tool(spillway-report)

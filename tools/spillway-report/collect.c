@@ -1,78 +1,9 @@
-// Finds the records that the user named, and joins them into one report.
-#include "common/tool.h"
-#include "report.h"
-#include "text.h"
+// Joins the functions of all inputs into one report.
+#include "inputs.h"
 
-#include <errno.h>
-#include <fnmatch.h>
-#include <fts.h>
-#include <search.h>
+#include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-typedef struct {
-    Arena *arena;
-    LIST(Record) records;
-    void *seen; // a search tree of real paths, so that a record named twice counts once
-} Search;
-
-static int compare_strings(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
-static void add_record(Search *search, const char *path, size_t folder_length) {
-    char *real = realpath(path, NULL);
-    if (real && *(char **)tsearch(real, &search->seen, compare_strings) != real) {
-        free(real);
-        return;
-    }
-    const char *copy = arena_format(search->arena, "%s", path), *name = input_name(copy);
-    const char *relative = folder_length ? copy + folder_length : basename(copy);
-    PUSH(search->arena, search->records,
-         (Record){copy, printable(search->arena, name, strlen(name), ""),
-                  relative + strspn(relative, "/")});
-}
-
-// clang writes a.opt.yaml; the linker a.opt.ld.yaml, and with ThinLTO a.opt.ld.yaml.thin.1.yaml.
-static bool is_record_name(const char *name) {
-    return !fnmatch("*.opt.*@(yaml|bitstream)", name, FNM_EXTMATCH);
-}
-
-static int compare_file_names(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static bool search_folder(Search *search, char *folder) {
-    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
-                         compare_file_names);
-    if (!walk)
-        return refuse_record(search->arena, folder, "%s", strerror(errno));
-    bool readable = true;
-    for (const FTSENT *file; (file = fts_read(walk));) {
-        if (file->fts_info == FTS_DNR || file->fts_info == FTS_ERR || file->fts_info == FTS_NS)
-            readable =
-                refuse_record(search->arena, file->fts_path, "%s", strerror(file->fts_errno));
-        else if ((file->fts_info == FTS_F || file->fts_info == FTS_SL) &&
-                 is_record_name(file->fts_name))
-            add_record(search, file->fts_path, strlen(folder));
-    }
-    fts_close(walk);
-    return readable;
-}
-
-static bool find_records(Search *search, char *const *paths, int count) {
-    bool readable = true;
-    for (int i = 0; i < count; i++) {
-        struct stat status;
-        if (!stat(paths[i], &status) && S_ISDIR(status.st_mode))
-            readable &= search_folder(search, paths[i]);
-        else
-            add_record(search, paths[i], 0);
-    }
-    tdestroy(search->seen, free);
-    return readable;
-}
 
 int compare_identity(const Subject *a, const Subject *b) {
     int order = strcmp(a->stable_symbol, b->stable_symbol);
@@ -92,6 +23,7 @@ int compare_worst_first(const Subject *a, const Subject *b) {
                           COMPARE(b->is_kernel, a->is_kernel),
                           COMPARE(x[WAVES], y[WAVES]),
                           COMPARE(y[VGPRS], x[VGPRS]),
+                          strverscmp(a->name, b->name),
                           compare_identity(a, b)};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         if (orders[i])
@@ -129,20 +61,46 @@ static const char how_to_record[] =
     "  llc -load-pass-plugin=libspillway.so -pass-remarks-output=NAME.opt.yaml ...\n"
     "  ld.lld --load-pass-plugin=libspillway.so --opt-remarks-filename NAME.opt.yaml ...";
 
-bool collect_report(Arena *arena, char *const *paths, int count, Selection selection,
-                    Report *report) {
-    Search search = {.arena = arena};
+// A library can have gigabytes, of which the figures are a small part, so it is mapped.
+static bool read_mapped(Arena *arena, Record file, Report *report) {
+    LLVMMemoryBufferRef buffer;
+    char *error = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(file.path, &buffer, &error)) {
+        refuse_record(arena, file.path, "%s", error);
+        LLVMDisposeMessage(error);
+        return false;
+    }
+    bool done =
+        read_built(arena, file, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), report);
+    LLVMDisposeMemoryBuffer(buffer);
+    return done;
+}
+
+static bool read_file(Arena *arena, Record file, Report *report) {
+    if (file_kind(file.path) == INPUT_BUILT)
+        return read_mapped(arena, file, report);
+    FileContents contents;
+    if (!read_input(file.path, &contents))
+        return false;
+    InputKind kind = input_kind(contents.data, contents.size);
+    bool done = kind == INPUT_BUILT ? read_built(arena, file, contents.data, contents.size, report)
+                : kind == INPUT_SAVED_REPORT ? read_saved_report(arena, file, &contents, report)
+                                             : read_record(arena, file, &contents, report);
+    free(contents.data);
+    return done;
+}
+
+bool collect_report(Arena *arena, const Inputs *inputs, Selection selection, Report *report) {
     Report all = {0};
-    bool readable = find_records(&search, paths, count);
-    foreach_item (record, search.records)
-        readable &= read_record(arena, *record, &all);
+    bool readable = true;
+    foreach_item (file, inputs->files)
+        readable &= read_file(arena, *file, &all);
     if (!readable)
         return false;
     if (!all.count)
-        return refuse_record(arena, paths[0], "no %s%s. %s",
-                             search.records.count ? "remarks of Spillway here"
-                                                  : "*.opt.yaml or *.opt.bitstream in this folder",
-                             count > 1 ? ", nor in the other paths" : "", how_to_record);
+        return refuse_record(
+            arena, inputs->first_path, "no remarks of Spillway and no AMD GPU kernels here%s. %s",
+            inputs->has_more_paths ? ", nor in the other paths" : "", how_to_record);
     foreach_item (subject, all) {
         if (is_selected(subject, selection))
             PUSH(arena, *report, *subject);

@@ -1,8 +1,9 @@
-// The report as one page. Users' text is in it only as JSON, which page/page.js lays out.
-#include "common/tool.h"
+// The report as one page. Users' text is in it only as JSON, which the scripts lay out.
+#include "names.h"
 #include "output.h"
 #include "text.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,16 +17,20 @@ static const char style[] = {
 static const char script[] = {
 #include "plot.js.inc"
     '\n',
-#include "page.js.inc"
+#include "detail.js.inc"
+    '\n',
+#include "table.js.inc"
     0};
 
-enum { MAX_SOURCE_BYTES = 8 << 20 };
+enum { MAX_SOURCE_BYTES = 8 << 20, NAME_WIDTH = 60 };
 
 typedef struct {
     Arena *arena;
     Folders folders;
     json_object *texts;   // an array, in which kernels find their sources by index
     json_object *indices; // by real path
+    const char *page;
+    bool holds_page; // the page would be written over one of them
 } Sources;
 
 // Returns the real path of a readable source file, or NULL.
@@ -54,7 +59,7 @@ static const char *try_above_record(Arena *arena, const char *record, const char
 static const char *find_source(const Sources *sources, const char *record, const char *file) {
     const char *found = NULL;
     // The tree may have moved since the build, so drop the leading folders one by one.
-    for (const char *tail = file; tail && !found; tail = strchr(tail + 1, '/')) {
+    for (const char *tail = file; *tail && !found; tail = strchrnul(tail + 1, '/')) {
         foreach_item (folder, sources->folders)
             found = found ? found : try_source(sources->arena, *folder, tail);
     }
@@ -69,6 +74,7 @@ static json_object *embed_source(Sources *sources, const char *path) {
     FileContents contents;
     if (index || !read_input(path, &contents))
         return index;
+    sources->holds_page |= overwrites_input(sources->page, path);
     index = json_object_new_uint64(json_object_array_length(sources->texts));
     json_object_object_add(sources->indices, path, index);
     const char *text = printable(sources->arena, contents.data, contents.size, "\t\r\n");
@@ -77,27 +83,66 @@ static json_object *embed_source(Sources *sources, const char *path) {
     return index;
 }
 
-static void link_source(Sources *sources, const Subject *subject, Place place, json_object *links) {
-    if (!place.file || !*place.file || json_object_object_get_ex(links, place.file, NULL))
-        return;
-    const char *path = find_source(sources, subject->record.path, place.file);
-    json_object *index = path ? embed_source(sources, path) : NULL;
-    json_object_object_add(links, place.file, json_object_get(index));
+static json_object *source_index(Sources *sources, const Subject *subject, const char *file) {
+    const char *path = find_source(sources, subject->record.path, file);
+    return path ? json_object_get(embed_source(sources, path)) : NULL;
 }
 
-static void add_sources(Arena *arena, const Report *report, Folders folders, json_object *data) {
-    Sources sources = {arena, folders, json_object_new_array(), json_object_new_object()};
+static void link_source(Sources *sources, const Subject *subject, Place place, json_object *links) {
+    if (place.file && *place.file && !json_object_object_get_ex(links, place.file, NULL))
+        json_object_object_add(links, place.file, source_index(sources, subject, place.file));
+}
+
+// A message may name further places, as in "the values for tiles.h:12".
+static void link_mentions(Sources *sources, const Subject *subject, const char *message,
+                          json_object *links) {
+    for (const char *word = message; *word; word += strspn(word, " (:")) {
+        const char *start = word;
+        word += strcspn(word, " (:");
+        if (*word != ':' || !isdigit((unsigned char)word[1]))
+            continue;
+        const char *file = arena_string(sources->arena, start, word - start);
+        json_object *index = json_object_object_get_ex(links, file, NULL)
+                                 ? NULL
+                                 : source_index(sources, subject, file);
+        if (index)
+            json_object_object_add(links, file, index);
+    }
+}
+
+static bool add_sources(Arena *arena, const Report *report, Folders folders, const char *page,
+                        json_object *data) {
+    Sources sources = {arena, folders, json_object_new_array(), json_object_new_object(),
+                       page,  false};
     json_object *kernels = json_object_object_get(data, "kernels");
     foreach_item (subject, *report) {
         json_object *links = json_object_new_object();
         link_source(&sources, subject, subject->place, links);
         foreach_item (explanation, subject->explanations)
             link_source(&sources, subject, explanation->place, links);
+        foreach_item (explanation, subject->explanations)
+            link_mentions(&sources, subject, explanation->message, links);
         json_object_object_add(json_object_array_get_idx(kernels, subject - report->items),
                                "sources", links);
     }
     json_object_object_add(data, "sources", sources.texts);
     json_object_put(sources.indices);
+    return !sources.holds_page ||
+           refuse_record(arena, page, "the page would overwrite this source file");
+}
+
+static void add_short_names(Arena *arena, const Report *report, json_object *data) {
+    Names names = {0};
+    unsigned *widths = NEW(arena, unsigned, report->count);
+    foreach_item (subject, *report) {
+        widths[names.count] = NAME_WIDTH;
+        PUSH(arena, names, subject->name);
+    }
+    names = shorten_names(arena, names, widths);
+    json_object *kernels = json_object_object_get(data, "kernels");
+    for (uint32_t i = 0; i < names.count; i++)
+        json_object_object_add(json_object_array_get_idx(kernels, i), "short_name",
+                               json_object_new_string(names.items[i]));
 }
 
 // Without a '<', nothing in the data can end its element.
@@ -115,7 +160,8 @@ static const char *as_script_data(Arena *arena, json_object *data) {
 
 bool write_page(Arena *arena, const Report *report, Folders source_folders, const char *path) {
     json_object *data = report_to_json(report);
-    add_sources(arena, report, source_folders, data);
+    add_short_names(arena, report, data);
+    bool safe = add_sources(arena, report, source_folders, path, data);
     const char *page = arena_format(
         arena,
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -127,5 +173,5 @@ bool write_page(Arena *arena, const Report *report, Folders source_folders, cons
         "<script>\n%s</script>\n</body>\n</html>\n",
         style, as_script_data(arena, data), script);
     json_object_put(data);
-    return write_output(path, page, strlen(page));
+    return safe && write_output(path, page, strlen(page));
 }

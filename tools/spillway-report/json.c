@@ -1,7 +1,6 @@
 // The report as JSON, for scripts and for the page. docs/report.md lists the fields.
+#include "json_format.h"
 #include "output.h"
-
-enum { JSON_FORMAT = 1 };
 
 static void set_text(json_object *object, const char *key, const char *text) {
     json_object_object_add(object, key, text && *text ? json_object_new_string(text) : NULL);
@@ -45,6 +44,8 @@ static json_object *set_build(json_object *object, const Subject *subject) {
     set_text(object, "record", subject->record.name);
     set_place(object, subject->place);
     set_figures(object, &subject->figures);
+    set_child(object, "dynamic_stack",
+              subject->stack ? json_object_new_boolean(subject->stack == STACK_DYNAMIC) : NULL);
     return object;
 }
 
@@ -69,28 +70,24 @@ static json_object *groups_to_json(IdList numbers, uint32_t size, const char *co
 static json_object *profile_to_json(const Profile *profile) {
     if (!profile)
         return NULL;
-    static const char *const loop[] = {"first", "last", "depth"}, *const step[] = {"waves",
-                                                                                   "vgprs"};
     json_object *object = json_object_new_object();
     set_number(object, "instructions", profile->instructions);
     set_number(object, "limit", profile->limit);
     set_child(object, "vgprs", numbers_to_json(profile->vgprs));
     set_child(object, "sgprs", numbers_to_json(profile->sgprs));
     set_child(object, "lines", numbers_to_json(profile->lines));
-    set_child(object, "loops", groups_to_json(profile->loops, COUNT_OF(loop), loop));
-    set_child(object, "steps", groups_to_json(profile->steps, COUNT_OF(step), step));
+    set_child(object, "loops", groups_to_json(profile->loops, COUNT_OF(loop_keys), loop_keys));
+    set_child(object, "steps", groups_to_json(profile->steps, COUNT_OF(step_keys), step_keys));
     return object;
 }
 
 static json_object *explanations_to_json(const Subject *subject) {
-    static const char *const kinds[] = {
-        [REMARK_PASSED] = "passed", [REMARK_MISSED] = "missed", [REMARK_ANALYSIS] = "analysis"};
     json_object *array = json_object_new_array();
     foreach_item (explanation, subject->explanations) {
         json_object *object = append_object(array);
         set_text(object, "pass", explanation->pass);
         set_text(object, "name", explanation->name);
-        set_text(object, "kind", kinds[explanation->kind]);
+        set_text(object, "kind", kind_names[explanation->kind]);
         set_place(object, explanation->place);
         set_text(object, "message", explanation->message);
         set_number(object, "count", explanation->repeats);
@@ -120,7 +117,7 @@ json_object *report_to_json(const Report *report) {
 }
 
 static json_object *totals_to_json(const long long *totals) {
-    static const Figure summed[] = {WAVES, VGPR_SPILLS, SGPR_SPILLS};
+    static const Figure summed[] = {WAVES, VGPR_SPILLS, SGPR_SPILLS, SCRATCH_BYTES};
     json_object *object = json_object_new_object();
     for (size_t i = 0; i < COUNT_OF(summed); i++)
         set_number(object, figure_names[summed[i]].json_key, totals[summed[i]]);

@@ -6,10 +6,11 @@
 
 #include <json.h>
 
-void print_table(Arena *arena, const Report *report);
+// Unless `wide`, names are shortened to the terminal.
+void print_table(Arena *arena, const Report *report, bool wide);
 // Unless `unfolded`, a long run of one pass's remarks is cut to its first few.
-void print_explanations(const Report *report, bool unfolded);
-void print_comparison(Arena *arena, const Comparison *comparison);
+void print_explanations(Arena *arena, const Report *report, bool unfolded, bool wide);
+void print_comparison(Arena *arena, const Comparison *comparison, bool wide);
 
 // The caller owns the results.
 json_object *report_to_json(const Report *report);

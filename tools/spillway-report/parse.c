@@ -1,6 +1,5 @@
 #include "parse.h"
 
-#include "common/tool.h"
 #include "text.h"
 
 #include <ctype.h>
@@ -21,6 +20,13 @@ bool refuse_record(Arena *arena, const char *path, const char *format, ...) {
     tool_error("%s: %s", name, arena_vformat(arena, format, arguments));
     va_end(arguments);
     return false;
+}
+
+bool refuse_newer_format(Arena *arena, const char *path, const char *what, int format, int newest) {
+    return refuse_record(arena, path,
+                         "this %s has format %d, and Spillway " SPILLWAY_VERSION
+                         " reads up to format %d; use a newer spillway-report",
+                         what, format, newest);
 }
 
 // For YAML, LLVM points into our buffer, behind a single quote or at a double one, and leaves
@@ -65,6 +71,8 @@ static Entry take_entry(const Parser *parser, LLVMRemarkEntryRef source, const c
          argument = LLVMRemarkEntryGetNextArg(argument, source)) {
         const char *key = take_string(parser, LLVMRemarkArgGetKey(argument));
         const char *value = take_string(parser, LLVMRemarkArgGetValue(argument));
+        if (!strncmp(value, "_Z", strlen("_Z")))
+            value = demangle(parser->arena, stable_symbol(parser->arena, value));
         if (!strcmp(key, "Details"))
             hidden = true;
         else
@@ -121,19 +129,15 @@ static void end_with_newline(FileContents *contents) {
     *contents = (FileContents){data, contents->size + 1};
 }
 
-bool parse_record(Arena *arena, const char *path, Entries *entries) {
-    Parser parser = {.arena = arena};
-    if (!read_input(path, &parser.contents))
-        return false;
-    parser.is_yaml = strncmp(parser.contents.data, "RMRK", strlen("RMRK")) != 0;
-    if (parser.is_yaml)
-        end_with_newline(&parser.contents);
+bool parse_record(Arena *arena, const char *path, FileContents *contents, Entries *entries) {
+    bool is_yaml = strncmp(contents->data, "RMRK", strlen("RMRK")) != 0;
+    if (is_yaml)
+        end_with_newline(contents);
     const char *error = NULL;
     // A compilation without remarks leaves an empty record.
-    if (size_without_trailing_space(&parser.contents))
-        error = take_entries(&parser, entries);
-    if (!error && parser.is_yaml && is_cut_short(&parser.contents, entries))
+    if (size_without_trailing_space(contents))
+        error = take_entries(&(Parser){arena, *contents, is_yaml}, entries);
+    if (!error && is_yaml && is_cut_short(contents, entries))
         error = "it is cut short";
-    free(parser.contents.data);
     return !error || refuse_record(arena, path, "damaged record: %s", error);
 }

@@ -126,47 +126,66 @@ static void add_explanation(Arena *arena, const Entry *entry, Subject *subject) 
         PUSH(arena, subject->explanations, added);
 }
 
-// The function as a whole comes first, then each pass. Names of later releases go last in each.
-static unsigned reading_rank(const Entry *entry) {
-    static const char *const names[] = {"Budget", "Peak",  "LiveValues", "WayOut", "Improved",
-                                        "Kept",   "Offer", "Skipped",    "Summary"};
-    static const char *const passes[] = {"spillway", "spillway-sink", "spillway-schedule",
-                                         "spillway-clause", "spillway-long-branch"};
-    unsigned name = 0, pass = 0;
-    while (name < COUNT_OF(names) && !is_remark(entry, names[name]))
-        name++;
-    while (pass < COUNT_OF(passes) && strcmp(entry->remark.pass, passes[pass]) != 0)
-        pass++;
-    return name + pass;
-}
-
 typedef const Entry *EntryRef;
 typedef LIST(EntryRef) EntryRefs;
 
+typedef struct {
+    EntryRef entry;
+    unsigned rank;
+} Ranked;
+
+// The function as a whole comes first, then each pass. A remark on the whole whose name is not
+// known here stays behind the one that it followed, whose rank is `latest`.
+static unsigned reading_rank(const Entry *entry, unsigned *latest) {
+    static const char *const names[] = {"Verdict",  "Budget", "Peak",  "LiveValues", "WayOut",
+                                        "Improved", "Kept",   "Offer", "Skipped",    "Summary"};
+    static const char *const passes[] = {"spillway", "spillway-sink", "spillway-schedule",
+                                         "spillway-clause", "spillway-long-branch"};
+    unsigned pass = 0;
+    while (pass < COUNT_OF(passes) && strcmp(entry->remark.pass, passes[pass]) != 0)
+        pass++;
+    for (unsigned name = 0; name < COUNT_OF(names); name++)
+        *latest = is_remark(entry, names[name]) ? name : *latest;
+    return pass ? COUNT_OF(names) + pass : *latest;
+}
+
+// A pass's remarks are grouped by name, so that a long run can be folded.
 static int compare_for_reading(const void *left, const void *right) {
-    EntryRef a = *(const EntryRef *)left, b = *(const EntryRef *)right;
-    int order = COMPARE(reading_rank(a), reading_rank(b));
-    order = order ? order : strcmp(a->remark.pass, b->remark.pass);
-    order = order ? order : COMPARE(a->remark.kind, b->remark.kind);
-    order = order ? order : strcmp(a->remark.name, b->remark.name);
-    return order ? order : COMPARE(a, b);
+    const Ranked *x = left, *y = right;
+    const Remark *a = &x->entry->remark, *b = &y->entry->remark;
+    int order = COMPARE(x->rank, y->rank);
+    if (!order && strchr(a->pass, '-')) {
+        order = strcmp(a->pass, b->pass);
+        order = order ? order : COMPARE(a->kind, b->kind);
+        order = order ? order : strcmp(a->name, b->name);
+    }
+    return order ? order : COMPARE(x->entry, y->entry);
+}
+
+Subject new_subject(Arena *arena, Record record, const char *symbol) {
+    Subject subject = {.symbol = symbol, .processor = "", .record = record};
+    subject.stable_symbol = stable_symbol(arena, symbol);
+    subject.name = demangle(arena, subject.stable_symbol);
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        subject.figures.of[figure] = subject.stock.of[figure] = UNKNOWN;
+    return subject;
 }
 
 static Subject read_subject(Reader *reader, Record record, EntryRefs entries) {
-    Subject subject = {.symbol = entries.items[0]->function, .processor = "", .record = record};
-    subject.stable_symbol = stable_symbol(reader->arena, subject.symbol);
-    subject.name = demangle(reader->arena, subject.stable_symbol);
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-        subject.figures.of[figure] = subject.stock.of[figure] = UNKNOWN;
-    SORT(entries, compare_for_reading);
-    foreach_item (entry, entries) {
-        if (is_remark(*entry, "Summary"))
-            read_summary(reader, *entry, &subject);
-        else if (is_remark(*entry, "Improved"))
-            read_stock_figures(reader, *entry, &subject);
-        else if (is_remark(*entry, "Profile"))
-            read_profile(reader, *entry, &subject);
-        add_explanation(reader->arena, *entry, &subject);
+    Subject subject = new_subject(reader->arena, record, entries.items[0]->function);
+    LIST(Ranked) ranked = {0};
+    unsigned latest = 0;
+    foreach_item (entry, entries)
+        PUSH(reader->arena, ranked, (Ranked){*entry, reading_rank(*entry, &latest)});
+    SORT(ranked, compare_for_reading);
+    foreach_item (item, ranked) {
+        if (is_remark(item->entry, "Summary"))
+            read_summary(reader, item->entry, &subject);
+        else if (is_remark(item->entry, "Improved"))
+            read_stock_figures(reader, item->entry, &subject);
+        else if (is_remark(item->entry, "Profile"))
+            read_profile(reader, item->entry, &subject);
+        add_explanation(reader->arena, item->entry, &subject);
     }
     return subject;
 }
@@ -177,35 +196,44 @@ static int compare_by_function(const void *left, const void *right) {
     return order ? order : COMPARE(a, b);
 }
 
-// A summary is a function's last remark, so records joined end to end keep their namesakes apart.
-static void read_subjects(Reader *reader, Record record, const Entries *entries, Report *report) {
-    EntryRefs all = {0};
-    foreach_item (entry, *entries)
-        PUSH(reader->arena, all, entry);
-    SORT(all, compare_by_function);
-    for (uint32_t first = 0, next = 1; next <= all.count; next++) {
-        EntryRef last = all.items[next - 1];
-        if (next < all.count && !strcmp(last->function, all.items[next]->function) &&
-            !is_remark(last, "Summary"))
+// A summary ends a function's remarks, so records joined end to end keep their namesakes apart.
+// What follows the last summary still belongs to it.
+static void read_namesakes(Reader *reader, Record record, EntryRefs entries, Report *report) {
+    uint32_t summaries = 0, first = 0;
+    foreach_item (entry, entries)
+        summaries += is_remark(*entry, "Summary");
+    for (uint32_t next = 1; next <= entries.count; next++) {
+        bool is_last = is_remark(entries.items[next - 1], "Summary") && --summaries;
+        if (!is_last && next < entries.count)
             continue;
-        EntryRefs own = {.items = all.items + first, .count = next - first};
+        EntryRefs own = {.items = entries.items + first, .count = next - first};
         PUSH(reader->arena, *report, read_subject(reader, record, own));
         first = next;
     }
 }
 
-bool read_record(Arena *arena, Record record, Report *report) {
+static void read_subjects(Reader *reader, Record record, const Entries *entries, Report *report) {
+    EntryRefs all = {0};
+    foreach_item (entry, *entries)
+        PUSH(reader->arena, all, entry);
+    SORT(all, compare_by_function);
+    for (uint32_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count && !strcmp(all.items[end]->function, all.items[first]->function))
+            end++;
+        read_namesakes(reader, record,
+                       (EntryRefs){.items = all.items + first, .count = end - first}, report);
+    }
+}
+
+bool read_record(Arena *arena, Record record, FileContents *contents, Report *report) {
     Entries entries = {0};
-    if (!parse_record(arena, record.path, &entries))
+    if (!parse_record(arena, record.path, contents, &entries))
         return false;
     Reader reader = {.arena = arena};
     foreach_item (entry, entries) {
         int format = is_remark(entry, "Summary") ? read_number(&reader, entry, "Format") : 0;
         if (format > REMARK_FORMAT)
-            return refuse_record(arena, record.path,
-                                 "this record has format %d, and Spillway " SPILLWAY_VERSION
-                                 " reads up to format %d; use a newer spillway-report",
-                                 format, REMARK_FORMAT);
+            return refuse_newer_format(arena, record.path, "record", format, REMARK_FORMAT);
     }
     read_subjects(&reader, record, &entries, report);
     return !reader.error || refuse_record(arena, record.path, "damaged record: %s", reader.error);

@@ -1,4 +1,4 @@
-// What the records say about each function. docs/remarks.md defines the remarks behind it.
+// What the inputs say about each function. docs/remarks.md defines the remarks behind it.
 #ifndef SPILLWAY_REPORT_REPORT_H
 #define SPILLWAY_REPORT_REPORT_H
 
@@ -46,16 +46,21 @@ typedef struct {
     const char *path;     // as it is opened
     const char *name;     // the same, printable
     const char *relative; // to the folder that the user named
+    bool in_folder;       // it was found there
 } Record;
 
+// A dynamic stack needs scratch beyond the figure. Only built code tells which kind it has.
+typedef enum { STACK_UNKNOWN, STACK_FIXED, STACK_DYNAMIC } Stack;
+
 typedef struct {
-    const char *symbol, *stable_symbol, *name;
-    const char *processor; // "" without a summary
+    const char *symbol, *stable_symbol, *name; // `name` is demangled
+    const char *processor;                     // "" without a summary
     Record record;
     Place place;
     bool has_summary, is_kernel;
     bool has_namesake; // another function has its name and processor
     Figures figures, stock;
+    Stack stack;
     const Profile *before, *after;  // or NULL
     LIST(Explanation) explanations; // in the order for reading
 } Subject;
@@ -67,11 +72,13 @@ typedef struct {
     bool all;              // also the copy that clang makes of each OpenCL kernel
 } Selection;
 
-// In both, a failure has been reported on return.
-bool read_record(Arena *arena, Record record, Report *report);
-// Reads records and folders of them, and sorts the functions worst first.
-bool collect_report(Arena *arena, char *const *paths, int count, Selection selection,
-                    Report *report);
+// A function of which nothing is known yet. `symbol` must be printable.
+Subject new_subject(Arena *arena, Record record, const char *symbol);
+
+// In all of these, a failure has been reported on return.
+bool read_record(Arena *arena, Record record, FileContents *contents, Report *report);
+bool read_built(Arena *arena, Record file, const char *data, size_t size, Report *report);
+bool read_saved_report(Arena *arena, Record record, const FileContents *contents, Report *report);
 
 // Orders by stable symbol and processor, which two builds share.
 int compare_identity(const Subject *a, const Subject *b);

@@ -66,6 +66,43 @@ char *unquote_yaml(Arena *arena, char quote, const char *text, size_t length) {
     return printable(arena, value, out - value, "");
 }
 
+// Steps over one character, and returns its width.
+static unsigned step(const char **text) {
+    wchar_t c = (unsigned char)**text;
+    size_t size = c < CHAR_MAX ? 1 : mbrtowc(&c, *text, MB_LEN_MAX, &(mbstate_t){0});
+    *text += size <= MB_LEN_MAX ? size : 1;
+    return c < CHAR_MAX ? 1 : abs(wcwidth(c));
+}
+
+unsigned text_width(const char *text) {
+    unsigned width = 0;
+    while (*text)
+        width += step(&text);
+    return width;
+}
+
+const char *cut_start(Arena *arena, const char *text, unsigned width) {
+    unsigned left = text_width(text);
+    if (left <= width)
+        return text;
+    while (*text && left >= width)
+        left -= step(&text);
+    return arena_format(arena, ELLIPSIS "%s", text);
+}
+
+const char *cut_middle(Arena *arena, const char *text, unsigned width) {
+    const char *gap = text;
+    unsigned kept = 0;
+    for (const char *next = text; *next; gap = next) {
+        unsigned more = step(&next);
+        if (kept + more > width / 2)
+            break;
+        kept += more;
+    }
+    return arena_format(arena, "%.*s%s", (int)(gap - text), text,
+                        cut_start(arena, gap, width - kept));
+}
+
 char *stable_symbol(Arena *arena, const char *symbol) {
     static const char *const suffixes[] = {".intern.", ".static.", ".llvm.", ".__uniq."};
     char *stable = arena_string(arena, symbol, strlen(symbol));

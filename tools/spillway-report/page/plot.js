@@ -43,13 +43,16 @@ function outline(profile, file, y) {
 function drawLevels(levels, y) {
   const labelled = [];
   return levels.map(({count, meaning, style}) => {
-    const hasRoom = labelled.every(other => Math.abs(y(other) - y(count)) >= 12);
-    if (hasRoom) labelled.push(count);
+    // A peak just above every rule gets its label in the margin on top.
+    const isHighest = style === "peak" && labelled.every(other => other > y(count));
+    const level = isHighest ? Math.min(y(count), ...labelled.map(other => other - 13)) : y(count);
+    const hasRoom = labelled.every(other => Math.abs(other - level) >= 12);
+    if (hasRoom) labelled.push(level);
     return [
       svg("path", {class: style, d: `M${FRAME.left} ${y(count)}H${FRAME.right}`}),
       hasRoom && [
-        svg("text", {x: FRAME.left - 6, y: y(count) + 4, "text-anchor": "end"}, count),
-        svg("text", {class: style === "limit" ? style : "", x: FRAME.right + 8, y: y(count) + 4},
+        svg("text", {x: FRAME.left - 6, y: level + 4, "text-anchor": "end"}, count),
+        svg("text", {class: style === "limit" ? style : "", x: FRAME.right + 8, y: level + 4},
             meaning)]];
   }).reverse();  // the first level lies on top
 }
@@ -61,9 +64,12 @@ function vgprLevels(profile) {
       {count: step.vgprs, meaning: plural(step.waves, "wave"), style: "step"}))];
 }
 
-function sgprLevels() {
-  return [16, 32, 48, 64, 80, 96, 128, 192, 256].map(count => (
-    {count, meaning: "", style: "step"}));
+// Round counts, for the stretches of the axis that have no other rule.
+function ticks(ceiling, levels) {
+  const step = Math.max(4, 2 ** Math.ceil(Math.log2(ceiling / 8)));
+  return Array.from({length: Math.floor(ceiling / step)}, (_, index) => (index + 1) * step).filter(
+    count => levels.every(level => Math.abs(level.count - count) > step / 2)).map(
+    count => ({count, meaning: "", style: "step"}));
 }
 
 function drawLoops(stage, profile, isFinal, top) {
@@ -86,10 +92,13 @@ function plural(count, noun) {
 // `file` is "vgprs" or "sgprs". A click calls showLine with the source line under the pointer.
 function drawPlot(kernel, file, showLine) {
   const stages = stagesOf(kernel), final = stages.at(-1)[1];
-  const peak = Math.max(8, ...stages.flatMap(([, profile]) => profile[file]));
-  const levels = file === "vgprs" ? vgprLevels(final) : sgprLevels();
-  const above = Math.min(...levels.map(level => level.count).filter(count => count >= peak));
-  const ceiling = 1.06 * (Number.isFinite(above) ? above : peak);
+  const peak = Math.max(...stages.flatMap(([, profile]) => profile[file]));
+  const rules = file === "vgprs" ? vgprLevels(final) : [];
+  const above = Math.min(...rules.map(level => level.count).filter(count => count >= peak));
+  const ceiling = 1.06 * Math.max(8, Number.isFinite(above) ? above : peak);
+  const levels = [...rules.filter(rule => rule.count <= ceiling),
+                  {count: peak, meaning: "peak", style: "peak"}];
+  levels.push(...ticks(ceiling, levels));
   const y = count => FRAME.bottom - (FRAME.bottom - FRAME.top) * count / ceiling;
 
   let height = FRAME.bottom + 8;
@@ -121,7 +130,7 @@ function drawPlot(kernel, file, showLine) {
      "aria-label": "Live registers along the code",
      click: event => showLine(final.lines[pieceAt(event, final)])},
     loops,
-    drawLevels(levels.filter(level => level.count <= ceiling), y),
+    drawLevels(levels, y),
     svg("path", {class: "area", d: `${outline(final, file, y)}V${FRAME.bottom}H${FRAME.left}Z`}),
     stages.map(([stage, profile]) => svg("path", {class: stage, d: outline(profile, file, y)})),
     svg("path", {class: "axis", d: `M${FRAME.left} ${FRAME.top}V${FRAME.bottom}H${FRAME.right}`}),

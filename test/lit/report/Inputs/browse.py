@@ -8,10 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+HELPERS = Path(__file__).with_name("helpers.js").read_text("utf-8")
+
 page, script = (Path(path).read_text("utf-8") for path in sys.argv[1:])
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     copy = Path(folder, "page.html")
-    copy.write_text(page.replace("</body>", f"<script>{script}</script></body>"), "utf-8")
+    visit = f"<script>{HELPERS}\n{script}</script></body>"
+    copy.write_text(page.replace("</body>", visit), "utf-8")
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
              "--disable-background-networking", "--disable-component-update",
              "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={folder}/profile",
