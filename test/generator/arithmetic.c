@@ -1,0 +1,127 @@
+#include "generator/statements.h"
+
+static Value source(Builder *b, Type type, bool uniform) {
+    return chance(&b->random, 20) ? constant(b, type) : operand(b, type, uniform);
+}
+
+Value condition(Builder *b, bool uniform) {
+    static const char *const of_integers[] = {"slt", "ugt", "sge", "ule"};
+    static const char *const of_floats[] = {"olt", "uge", "ogt", "ule", "one"};
+    static const Type compared[] = {I32, I32, I32, I64, I16, F32, F16, F64};
+    Type type =
+        compared[below(&b->random, uniform || chance(&b->random, 70) ? 4 : COUNT(compared))];
+    Value left = operand(b, type, uniform);
+    if (type == I32 && chance(&b->random, 50)) {
+        left = binary(b, "xor", left, uniform ? b->counter : named(I32, "%%item"));
+        left = with_constant(b, "and", left, 1 << below(&b->random, 7));
+        return emit(b, I1, "icmp eq i32 %s, 0", left.text);
+    }
+    Value right = source(b, type, uniform);
+    if (types[type].floating)
+        return emit(b, I1, "fcmp %s %s %s, %s", PICK(b, of_floats), type_of(left), left.text,
+                    right.text);
+    return emit(b, I1, "icmp %s %s %s, %s", PICK(b, of_integers), type_of(left), left.text,
+                right.text);
+}
+
+static Value integer_term(Builder *b, Value x, bool uniform) {
+    static const char *const plain[] = {"add", "sub", "mul", "and", "or", "xor"};
+    static const char *const shifts[] = {"shl", "lshr", "ashr"};
+    static const char *const divisions[] = {"udiv", "urem", "sdiv", "srem"};
+    static const char *const pairs[] = {"smin",     "smax",     "umin",     "umax",
+                                        "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat"};
+    static const char *const singles[] = {"ctpop", "bswap", "bitreverse"};
+    static const char *const flagged[] = {"ctlz", "cttz", "abs"};
+    unsigned bits = types[x.type].bits, kind = below(&b->random, 40);
+    if (kind < 6)
+        return x;
+    if (kind < 12) {
+        const char *shift = PICK(b, shifts);
+        return with_constant(b, shift, x, between(&b->random, 1, bits - 1));
+    }
+    if (kind < 14)
+        return with_constant(b, "and", with_constant(b, "lshr", x, 8 * below(&b->random, bits / 8)),
+                             255);
+    if (kind < 15)
+        return intrinsic(b, PICK(b, singles), 1, &x);
+    if (kind < 16)
+        return intrinsic(b, PICK(b, flagged), 2, (Value[]){x, named(I1, "false")});
+    Value y = source(b, x.type, uniform);
+    if (kind < 28)
+        return binary(b, PICK(b, plain), x, y);
+    if (kind < 31)
+        return binary(b, PICK(b, shifts), x, with_constant(b, "and", y, bits - 1));
+    if (kind < 34)
+        return intrinsic(b, PICK(b, pairs), 2, (Value[]){x, y});
+    if (kind < 36)
+        return intrinsic(b, "fshr", 3, (Value[]){x, y, source(b, x.type, uniform)});
+    if (kind < 37 && x.type == I32)
+        return binary(b, PICK(b, divisions), x,
+                      with_constant(b, "or", with_constant(b, "lshr", y, 9), 1));
+    return choose(b, condition(b, uniform), x, y);
+}
+
+static Value float_term(Builder *b, Value x, bool uniform) {
+    static const char *const plain[] = {"fadd", "fsub", "fmul"};
+    static const char *const singles[] = {"fabs", "floor", "ceil", "trunc", "rint"};
+    static const char *const pairs[] = {"minnum", "maxnum"};
+    unsigned kind = below(&b->random, 40);
+    if (kind < 12)
+        return x;
+    if (kind < 14)
+        return emit(b, x.type, "fneg %s %s", type_of(x), x.text);
+    if (kind < 18)
+        return intrinsic(b, PICK(b, singles), 1, &x);
+    if (kind < 19 && x.type == F32) {
+        x = intrinsic(b, "fabs", 1, &x);
+        return intrinsic(b, "sqrt", 1, &x);
+    }
+    if (kind < 21) {
+        Type other = types[x.type].elements == 2 ? V2F32 + V2F16 - x.type
+                     : chance(&b->random, 50)    ? F16
+                                                 : I32;
+        return convert(b, operand(b, other, uniform), x.type);
+    }
+    Value y = source(b, x.type, uniform);
+    if (kind < 31)
+        return binary(b, PICK(b, plain), x, y);
+    if (kind < 34)
+        return intrinsic(b, PICK(b, pairs), 2, (Value[]){x, y});
+    if (kind < 35 && (x.type == F32 || x.type == F64))
+        return binary(b, "fdiv", x, with_constant(b, "fadd", intrinsic(b, "fabs", 1, &y), 1));
+    if (kind < 38 && types[x.type].elements == 2)
+        return emit(b, x.type, "shufflevector %s %s, %s %s, <2 x i32> <i32 1, i32 %u>", type_of(x),
+                    x.text, type_of(x), y.text, below(&b->random, 4));
+    return choose(b, condition(b, uniform), x, y);
+}
+
+// The old value always counts, so that an error in it lasts to the end.
+Value expression(Builder *b, Value old, bool uniform) {
+    Value x = operand(b, old.type, uniform);
+    return combine(b, old, (types[old.type].floating ? float_term : integer_term)(b, x, uniform));
+}
+
+void update(Builder *b) {
+    unsigned variable = writable_variable(b);
+    assign(b, variable, expression(b, b->state.values[variable], false));
+}
+
+void update_uniform(Builder *b) {
+    unsigned variable = below(&b->random, __builtin_popcountll(b->uniform));
+    if (b->writable >> variable & 1)
+        assign(b, variable, expression(b, b->state.values[variable], true));
+}
+
+// Registers under an index: a uniform one goes through m0, a divergent one through a loop.
+void index_vector(Builder *b) {
+    Value vector = named(OTHER, "splat (i32 7)");
+    for (unsigned i = 0; i < 4; i++) {
+        Value element = operand(b, I32, false), index = named(I32, "%u", 5 * i);
+        if (i == 3)
+            index = with_constant(b, "and", operand(b, I32, true), 15);
+        vector = emit(b, OTHER, "insertelement <16 x i32> %s, i32 %s, i32 %s", vector.text,
+                      element.text, index.text);
+    }
+    Value index = with_constant(b, "and", operand(b, I32, chance(&b->random, 70)), 15);
+    consume(b, emit(b, I32, "extractelement <16 x i32> %s, i32 %s", vector.text, index.text));
+}
