@@ -1,8 +1,9 @@
-"""Tables on standard output, and progress on standard error."""
+"""Tables on standard output, and parallel work with its progress on standard error."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -24,10 +25,11 @@ def show_progress(title: str, done: int, total: int) -> None:
 
 def in_parallel(title: str, work: Callable[[Item], Value], items: Sequence[Item],
                 jobs: int) -> list[Value]:
+    """`work` runs in other processes, so it must be a function of a module, or a partial one."""
     if not items:
         return []
     show_progress(title, 0, len(items))
-    pool = ThreadPoolExecutor(jobs)
+    pool = ProcessPoolExecutor(min(jobs, len(items)))
     try:
         futures = [pool.submit(work, item) for item in items]
         for done, future in enumerate(as_completed(futures), 1):
@@ -38,14 +40,26 @@ def in_parallel(title: str, work: Callable[[Item], Value], items: Sequence[Item]
         pool.shutdown(cancel_futures=True)
 
 
-def print_table(title: str, table: Table) -> None:
-    """Each row is a name and its cells by column. A cell of None shows as a dash."""
-    print(f"\n{title}")
-    columns = list(dict.fromkeys(column for row in table.values() for column in row))
-    lines = [["", *columns]]
-    for name, row in table.items():
-        lines.append([name, *("-" if row.get(key) is None else str(row[key]) for key in columns)])
-    widths = [max(map(len, cells)) for cells in zip(*lines)]
-    for name, *cells in lines if table else []:
-        print("", name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
-    sys.stdout.flush()
+@dataclass(frozen=True)
+class Exhibit:
+    """A table with its caption. Each row is a name and its cells by column; None is a dash."""
+    title: str
+    table: Table
+
+    def lines(self) -> list[list[str]]:
+        columns = list(dict.fromkeys(column for row in self.table.values() for column in row))
+        return [["", *columns], *(
+            [name, *("-" if row.get(key) is None else str(row[key]) for key in columns)]
+            for name, row in self.table.items())]
+
+    def print(self) -> None:
+        print(f"\n{self.title}")
+        lines = self.lines()
+        widths = [max(map(len, cells)) for cells in zip(*lines)]
+        for name, *cells in lines if self.table else []:
+            print("", name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+        sys.stdout.flush()
+
+    def markdown(self) -> str:
+        head, *rows = [f"| {' | '.join(cells)} |" for cells in self.lines()]
+        return "\n".join([f"{self.title}:", "", head, "|---" * len(self.lines()[0]) + "|", *rows])

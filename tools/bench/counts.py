@@ -1,72 +1,100 @@
-"""The sections that count what the clause and long-branch passes are for."""
+"""The sections that count what the clause and long-branch passes are for, and check the trials."""
 
 import functools
 import re
 import tempfile
 from pathlib import Path
 
-from console import Table, in_parallel, print_table
-from measure import RECORD_PAIRS, Bench, Run
+from console import Exhibit
+from measure import Bench, Flags, compile_module, stored
 from modules import Module
-from quality import pair_up
 from toolchain import run_llc
 
 BRANCH_BITS = {"8 bits": ("-amdgpu-s-branch-bits=8",), "10 bits": ("-amdgpu-s-branch-bits=10",),
                "default": ()}
+TRIAL_FIGURES = dict(TrialVGPRs="VGPRs", TrialSGPRs="SGPRs", TrialVGPRSpills="VGPRSpills",
+                     TrialSGPRSpills="SGPRSpills", TrialScratch="ScratchBytes")
+
+Jumps = dict[str, tuple[bool, bool]]  # by label: whether it has a long jump, and a pair for one
 
 
-def clauses_section(bench: Bench) -> Table:
-    bench.compare()
-    table = {}
+def clauses_section(bench: Bench) -> None:
+    table: dict[str, dict[str, int]] = {}
     # From gfx10 on, s_clause marks a clause, and most processors have no XNACK.
-    for cpu in sorted({module.cpu for module in bench.modules if module.cpu.startswith("gfx9")}):
-        labels = {label for module in bench.modules if module.cpu == cpu
-                  for _, label in module.kernels}
-        stock = {label: old for label, old in bench.stock.items() if label in labels}
-        pairs = [(old, new) for old, new in pair_up(stock, bench.ours) if old.waves == new.waves]
-        table[cpu] = dict(kernels=len(pairs), stock=sum(old.broken_runs for old, _ in pairs),
-                          spillway=sum(new.broken_runs for _, new in pairs))
-    print_table("Runs of loads that XNACK breaks, in gfx9 kernels of equal occupancy", table)
-    return table
+    for module in (module for module in bench.modules if module.cpu.startswith("gfx9")):
+        row = table.setdefault(module.cpu, dict(kernels=0, baseline=0, spillway=0))
+        for score in (bench.ours.get(kernel.label) for kernel in module.kernels):
+            if score and score.waves[0] == score.waves[1]:
+                row["kernels"] += 1
+                row["baseline"] += score.broken_runs[0]
+                row["spillway"] += score.broken_runs[1]
+    bench.show("clauses", "Runs of loads that XNACK breaks, in gfx9 kernels of equal occupancy",
+               dict(sorted(table.items())))
 
 
-def reserving_functions(module: Module, flags: tuple[str, ...]) -> list[str] | None:
+def reserving_functions(module: Module, flags: Flags) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "out.mir")
-        if run_llc(f"-mcpu={module.cpu}", *flags, module.path, "-o", out).error:
-            return None
+        if run_llc(f"-mcpu={module.cpu}", *flags, "-stop-after=amdgpu-pre-ra-long-branch-reg",
+                   module.path, "-o", out).error:
+            return []
         functions = re.split(r"^name: +", out.read_text(errors="replace"), flags=re.M)[1:]
     return [text.partition("\n")[0].strip("'") for text in functions
             if re.search(r"longBranchReservedReg: +'\$", text)]
 
 
-def reserved_by_llvm(bench: Bench, title: str, *flags: str) -> set[str]:
-    """The labels of the kernels for which LLVM reserves a pair."""
-    flags += ("-stop-after=amdgpu-pre-ra-long-branch-reg",)
-
-    def work(module: Module) -> set[str]:
-        symbols = bench.stored(module, flags, functools.partial(reserving_functions, module, flags))
-        return {label for symbol, label in module.kernels if symbol in (symbols or [])}
-
-    return set().union(*in_parallel(title, work, bench.modules, bench.jobs))
+def find_jumps(flags: Flags, by_llvm: bool, module: Module) -> Jumps:
+    compiled = compile_module(module, flags, "spillway-long-branch")
+    secured = reserving_functions(module, flags) if by_llvm else [
+        remark.function for remark in compiled.remarks if remark.kind == "Passed"]
+    figures = compiled.listing.kernels
+    return {kernel.label: (figures[kernel.symbol].long_jumps > 0, kernel.symbol in secured)
+            for kernel in module.kernels if kernel.symbol in figures}
 
 
-def foresight(bench: Bench, run: Run, secured: set[str]) -> dict[str, int]:
-    jumping = {label for label, result in run.items() if result.long_jumps}
-    secured = secured & set(run)
-    return dict(failed=sum(len(module.kernels) for module in bench.modules) - len(run),
-                long_jump=len(jumping), secured=len(secured), misses=len(jumping - secured),
-                false_alarms=len(secured - jumping))
+def stock_jumps(cache: Path, flags: Flags, module: Module) -> Jumps:
+    return stored(cache, (flags, module), lambda: find_jumps(flags, True, module) or None) or {}
 
 
-def branches_section(bench: Bench) -> Table:
+def foresight(bench: Bench, jumps: Jumps) -> dict[str, int]:
+    cases = jumps.values()
+    return dict(failed=sum(len(module.kernels) for module in bench.modules) - len(jumps),
+                long_jump=sum(jump for jump, _ in cases), secured=sum(pair for _, pair in cases),
+                misses=sum(jump and not pair for jump, pair in cases),
+                false_alarms=sum(pair and not jump for jump, pair in cases))
+
+
+def branches_section(bench: Bench) -> None:
     table = {}
     for reach, flags in BRANCH_BITS.items():
-        stock = bench.run_stock(f"LLVM's jumps, {reach}", *flags)
-        reserved = reserved_by_llvm(bench, f"LLVM's pairs, {reach}", *flags)
-        ours = bench.run_ours(f"Spillway's jumps, {reach}", RECORD_PAIRS, *flags)
-        table[f"{reach}, stock"] = foresight(bench, stock, reserved)
-        table[f"{reach}, spillway"] = foresight(
-            bench, ours, {label for label, result in ours.items() if result.pair_secured})
-    print_table("Kernels with a long jump, and with an SGPR pair secured for one", table)
-    return table
+        stock = functools.partial(stock_jumps, bench.cache, flags)
+        ours = functools.partial(find_jumps, bench.plugin + flags, False)
+        for name, work in ("stock", stock), ("spillway", ours):
+            table[f"{reach}, {name}"] = foresight(bench, bench.each(f"{reach}, {name}", work))
+    bench.show("branches", "Kernels with a long jump, and with an SGPR pair secured for one", table)
+
+
+def trial_errors(plugin: Flags, module: Module) -> dict[str, dict[str, str]]:
+    """For each kernel whose version was chosen on trial: the figures that came out otherwise."""
+    remarks = {(remark.function, remark.name): remark.arguments
+               for remark in compile_module(module, plugin, "spillway").remarks}
+    errors = {}
+    for kernel in module.kernels:
+        trial, final = (remarks.get((kernel.symbol, name), {}) for name in ("Chosen", "Summary"))
+        if TRIAL_FIGURES.keys() <= trial.keys() and final:
+            errors[kernel.label] = {
+                figure: f"{trial[key]}>{final[figure]}" for key, figure in TRIAL_FIGURES.items()
+                if trial[key] != final[figure]}
+    return errors
+
+
+def trials_section(bench: Bench) -> None:
+    errors = bench.each("the trials", functools.partial(trial_errors, bench.plugin))
+    bench.details["trials"] = errors
+    wrong = {label: figures for label, figures in errors.items() if figures}
+    Exhibit(f"Final code that differs from its trial: {len(wrong)} of {len(errors)}", wrong).print()
+    bench.show("trials", "Kernels chosen on trial, and those whose final figure differs from it", {
+        suite: {"Chosen on trial": len(found)} | {
+            figure: sum(figure in figures for figures in found.values())
+            for figure in TRIAL_FIGURES.values()}
+        for suite, found in bench.by_suite(errors).items()})

@@ -1,11 +1,12 @@
 """The section on how compile time and memory grow with a kernel's size."""
 
+import functools
 import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from console import Table, in_parallel, print_table
+from console import in_parallel
 from measure import Bench, Flags
 from shapes import generate
 from toolchain import BenchError, run_llc
@@ -29,7 +30,8 @@ def seconds_in(log: str, name: str) -> float:
     return sum(float(cpu) for cpu, _ in re.findall(cell + cell + re.escape(name), table))
 
 
-def measure_cost(plugin: Flags, shape: str, size: int) -> Cost:
+def measure_cost(plugin: Flags, case: tuple[str, int]) -> Cost:
+    shape, size = case
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, f"{shape}.ll")
         source.write_text(generate(shape, size))
@@ -45,10 +47,10 @@ def ratio(top: float, bottom: float) -> float | None:
     return round(top / bottom, 2) if bottom > 0 else None
 
 
-def growth_section(bench: Bench, sizes: dict[str, int]) -> Table:
+def growth_section(bench: Bench, sizes: dict[str, int]) -> None:
     cases = [(shape, size * scale) for shape, size in sizes.items() for scale in (1, FACTOR)]
     # One at a time, since neighbours would disturb the times.
-    costs = in_parallel("growth", lambda case: measure_cost(bench.plugin, *case), cases, 1)
+    costs = in_parallel("growth", functools.partial(measure_cost, bench.plugin), cases, 1)
     table = {
         shape: dict(n=size, llvm_n=round(small.llvm, 3), llvm_10n=round(large.llvm, 3),
                     llvm_growth=ratio(large.llvm, small.llvm), ours_n=round(small.ours, 3),
@@ -56,6 +58,5 @@ def growth_section(bench: Bench, sizes: dict[str, int]) -> Table:
                     ours_over_llvm=ratio(large.ours, large.llvm),
                     mib_n=round(small.extra_mib, 1), mib_10n=round(large.extra_mib, 1))
         for (shape, size), small, large in zip(sizes.items(), costs[::2], costs[1::2])}
-    print_table("Seconds in LLVM's scheduler and in Spillway at sizes N and 10N, "
-                "and peak MiB above stock llc", table)
-    return table
+    bench.show("growth", "Seconds in LLVM's scheduler and in Spillway at sizes N and 10N, "
+               "and peak MiB above stock llc", table)

@@ -1,60 +1,124 @@
-"""Compiles the modules with given flags, and remembers the results."""
+"""Compiles the modules with given flags, scores the results, and remembers them."""
 
 import functools
 import hashlib
 import json
 import re
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from assembly import Figures, read_figures
-from console import in_parallel, note
+from assembly import Listing
+from console import Exhibit, Table, in_parallel, note
 from modules import Module
-from toolchain import BenchError, llvm, run, run_llc
+from score import Score, judge
+from simulation import simulator
+from toolchain import BenchError, llvm, run, run_llc, write_whole
 
 Flags = tuple[str, ...]
+Run = dict[str, Score]  # by label
+Contenders = Mapping[str, Flags | None]  # None is the baseline itself
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Result(Figures):
-    seconds: float  # the kernel's equal share of llc's time on its file
-    put_back: bool  # Spillway gave a warning
-    pair_secured: bool  # by Spillway, for long jumps; known only under RECORD_PAIRS
+class Remark:
+    kind: str
+    name: str
+    function: str
+    arguments: dict[str, str]
 
 
-Run = dict[str, Result]  # by label; a kernel that did not compile is absent
-RECORD_PAIRS = "-pass-remarks-filter=spillway-long-branch"
+@dataclass(frozen=True)
+class Compilation:
+    listing: Listing  # empty if llc failed
+    seconds: float
+    warnings: str  # Spillway's
+    remarks: list[Remark]
+
+    def went_well(self, symbol: str) -> bool:
+        """A warning that names no kernel counts against all."""
+        blamed = {other for other in self.listing.kernels
+                  if re.search(rf"\b{re.escape(other)}\b", self.warnings)}
+        return symbol in self.listing.kernels and not (
+            symbol in blamed if blamed else self.warnings)
 
 
-def compile_module(module: Module, flags: Flags) -> Run:
-    """The results of all the module's kernels, by symbol."""
+def read_remarks(record: str) -> list[Remark]:
+    remarks = []
+    for kind, text in re.findall(r"^--- !(\w+)\n(.*?)^\.\.\.$", record, re.M | re.S):
+        fields, arguments = (dict(re.findall(rf"^{indent}(\w+): +'?(.*?)'?$", text, re.M))
+                             for indent in ("", "  - "))
+        remarks.append(Remark(kind, fields["Name"], fields["Function"], arguments))
+    return remarks
+
+
+def compile_module(module: Module, flags: Flags, recorded_pass: str = "") -> Compilation:
     with tempfile.TemporaryDirectory() as folder:
         out, record = Path(folder, "out.s"), Path(folder, "remarks.yaml")
-        record.touch()
-        recording = [f"-pass-remarks-output={record}"] * (RECORD_PAIRS in flags)
-        outcome = run_llc(f"-mcpu={module.cpu}", *flags, *recording, module.path, "-o", out)
+        recording = [f"-pass-remarks-output={record}", f"-pass-remarks-filter=^{recorded_pass}$"]
+        outcome = run_llc(f"-mcpu={module.cpu}", *flags, *recording * bool(recorded_pass),
+                          module.path, "-o", out)
         if outcome.error:
-            note(f"{module.path.name} {' '.join(flags)}: {outcome.error}")
-            return {}
-        kernels = read_figures(out.read_text(errors="replace"))
-        secured = re.findall(r"^--- !Passed\n(?:.*\n)*?Function: +'?(.*?)'?$",
-                             record.read_text(errors="replace"), re.M)
-    warnings = "\n".join(re.findall(r".*warning: .*spillway: .*", outcome.log))
-    blamed = [symbol for symbol in kernels if re.search(rf"\b{re.escape(symbol)}\b", warnings)]
-    return {symbol: Result(**asdict(figures), seconds=outcome.seconds / len(kernels),
-                           put_back=symbol in blamed if blamed else bool(warnings),
-                           pair_secured=symbol in secured)
-            for symbol, figures in kernels.items()}
+            note(f"{module.source.path.name} {' '.join(flags)}: {outcome.error}")
+            return Compilation(Listing(""), outcome.seconds, "", [])
+        return Compilation(
+            Listing(out.read_text(errors="replace")), outcome.seconds,
+            "\n".join(re.findall(r".*warning: .*spillway: .*", outcome.log)),
+            read_remarks(record.read_text(errors="replace")) if recorded_pass else [])
 
 
 @functools.cache
 def measuring_version() -> bytes:
     """Changes whenever a stored result may no longer hold."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    sources = sorted(path for kind in ("*.py", "*.c") for path in Path(__file__).parent.glob(kind))
     return run(llvm("llc"), "--version").encode() + b"".join(map(Path.read_bytes, sources))
+
+
+def stored(cache: Path, question: object, compute: Callable[[], Any]) -> Any:
+    """For what depends on LLVM alone: computes JSON data once, and keeps it on disk.
+
+    None is a failure, perhaps an interrupted run, and is not kept.
+    """
+    key = hashlib.sha256(measuring_version() + repr(question).encode())
+    path = cache / "results" / f"{key.hexdigest()[:32]}.json"
+    if not path.exists():
+        data = compute()
+        if data is None:
+            return None
+        write_whole(path, json.dumps(data).encode())
+    return json.loads(path.read_bytes())
+
+
+def score_module(contenders: Contenders, module: Module) -> dict[str, dict[str, Score]]:
+    """By label and contender. They run side by side, so that times compare on a noisy machine."""
+    source, stock = module.source, compile_module(module, ())
+    baseline = (Listing(source.path.with_suffix(".s").read_text(errors="replace"))
+                if source.has_own_code else stock.listing)
+    kernels = [kernel for kernel in module.kernels if kernel.symbol in baseline.kernels]
+    scores: dict[str, dict[str, Score]] = {kernel.label: {} for kernel in kernels}
+    for name, flags in contenders.items():
+        new = compile_module(module, flags) if flags else stock
+        new = replace(new, listing=baseline) if flags is None else new
+        for kernel in kernels:
+            score = judge(kernel, baseline, new.listing if new.went_well(kernel.symbol) else None,
+                          is_cracker="hashcat" in source.path.name)
+            scores[kernel.label][name] = replace(
+                score, seconds=[side.seconds / len(kernels) for side in (stock, new)])
+    return scores
+
+
+def stored_scores(cache: Path, contenders: Contenders,
+                  module: Module) -> dict[str, dict[str, Score]]:
+    source = module.source
+    own_code = source.has_own_code and source.path.with_suffix(".s").read_bytes()
+    rows = stored(cache, (contenders, module, own_code), lambda: {
+        label: {name: asdict(score) for name, score in scores.items()}
+        for label, scores in score_module(contenders, module).items()} or None)
+    return {label: {name: Score(**fields) for name, fields in scores.items()}
+            for label, scores in (rows or {}).items()}
 
 
 class Bench:
@@ -63,53 +127,41 @@ class Bench:
         self.cache = cache
         self.jobs = jobs
         self.modules: list[Module] = []
-        self.stock: Run = {}
-        self.ours: Run = {}
+        self.exhibits: dict[str, Exhibit] = {}
+        self.details: dict[str, object] = {}  # the figures of each kernel, for --json
 
-    def stored(self, module: Module, flags: Flags, compute: Callable[[], Any]) -> Any:
-        """For what depends on LLVM alone: computes JSON data once, and keeps it on disk.
+    def show(self, name: str, title: str, table: Table) -> None:
+        self.exhibits[name] = Exhibit(title, table)
+        self.exhibits[name].print()
 
-        None is a failure, perhaps an interrupted run, and is not kept.
-        """
-        key = hashlib.sha256(measuring_version() + repr((module.cpu, flags)).encode() +
-                             module.path.read_bytes())
-        path = self.cache / "results" / f"{key.hexdigest()[:32]}.json"
-        if not path.exists():
-            data = compute()
-            if data is None:
-                return None
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-                json.dump(data, file)
-            Path(file.name).replace(path)
-        return json.loads(path.read_text())
+    def each(self, title: str, work: Callable[[Module], Mapping[str, Value]]) -> dict[str, Value]:
+        """Joins what `work` finds in each module, by label."""
+        results = in_parallel(title, work, self.modules, self.jobs)
+        return {label: value for result in results for label, value in result.items()}
 
-    def by_label(self, results: Sequence[Run]) -> Run:
-        return {label: found[symbol] for module, found in zip(self.modules, results)
-                for symbol, label in module.kernels if symbol in found}
+    def by_suite(self, values: Mapping[str, Value]) -> dict[str, dict[str, Value]]:
+        suites: dict[str, dict[str, Value]] = {}
+        for module in self.modules:
+            for label in (kernel.label for kernel in module.kernels if kernel.label in values):
+                suites.setdefault(module.source.suite, {})[label] = values[label]
+        return suites
 
-    def run_stock(self, title: str, *flags: str) -> Run:
-        def work(module: Module) -> Run:
-            rows = self.stored(module, flags, lambda: {
-                symbol: asdict(result) for symbol, result in compile_module(module, flags).items()
-            } or None)
-            return {symbol: Result(**row) for symbol, row in (rows or {}).items()}
+    def score(self, title: str, contenders: Contenders) -> dict[str, Run]:
+        simulator()  # built once, ahead of the workers
+        ours = any(flags and self.plugin[0] in flags for flags in contenders.values())
+        scores = self.each(title, functools.partial(score_module, contenders) if ours else
+                           functools.partial(stored_scores, self.cache, contenders))
+        runs = {name: {label: row[name] for label, row in scores.items()} for name in contenders}
+        self.details |= {name: {label: asdict(score) for label, score in run.items()}
+                         for name, run in runs.items()}
+        return runs
 
-        return self.by_label(in_parallel(title, work, self.modules, self.jobs))
-
-    def run_ours(self, title: str, *flags: str) -> Run:
-        work = functools.partial(compile_module, flags=self.plugin + flags)
-        return self.by_label(in_parallel(title, work, self.modules, self.jobs))
-
-    def compare(self) -> None:
-        """Fills `stock` and `ours`, side by side so that times compare on a noisy machine."""
-        if self.stock:
-            return
-        both = in_parallel("stock LLVM and Spillway", lambda module: [
-            compile_module(module, flags) for flags in ((), self.plugin)], self.modules, self.jobs)
-        self.stock, self.ours = map(self.by_label, zip(*both))
-        for label in (label for module in self.modules for _, label in module.kernels):
-            if label not in self.stock:
-                note(f"{label}: left out, stock LLVM gives no figures for it")
-        if not self.stock:
-            raise BenchError("stock LLVM gives figures for none of the kernels")
+    @functools.cached_property
+    def ours(self) -> Run:
+        ours = self.score("stock LLVM and Spillway", dict(spillway=self.plugin))["spillway"]
+        for kernel in (kernel for module in self.modules for kernel in module.kernels):
+            if kernel.label not in ours:
+                note(f"{kernel.label}: left out, its baseline has no figures")
+        if not ours:
+            raise BenchError("none of the kernels has a baseline with figures")
+        return ours

@@ -1,4 +1,4 @@
-"""Draws each kernel's waves and modelled cycles against stock LLVM, as SVG."""
+"""Draws each kernel's simulated time and waves against its baseline, as SVG."""
 
 import math
 from html import escape
@@ -33,19 +33,26 @@ def panel(title: str, ratios: dict[str, float], top: int, up_is_better: bool) ->
     return parts
 
 
-def draw(stock: Run, ours: Run) -> str:
-    ratios = {label: (ours[label].waves / old.waves, ours[label].cycles / old.cycles)
-              for label, old in stock.items() if label in ours}
-    order = sorted(ratios, key=lambda label: (-ratios[label][0], ratios[label][1], label))
-    height = 2 * (PANEL + GAP) + 36
+def draw(suites: dict[str, Run]) -> str:
+    scores = {label: run[label] for run in suites.values()
+              for label in sorted(run, key=lambda label: (run[label].time, label))}
+    height = 2 * (PANEL + GAP) + 52
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
              'font-family="sans-serif" font-size="12" fill="#222">',
              '<rect width="100%" height="100%" fill="#fff"/>']
-    if order:
-        parts += panel("Waves against stock LLVM (higher is better)",
-                       {label: ratios[label][0] for label in order}, GAP, True)
-        parts += panel("Modelled cycles against stock LLVM (lower is better)",
-                       {label: ratios[label][1] for label in order}, PANEL + 2 * GAP, False)
-    parts.append(f'<text x="{LEFT}" y="{height - 12}">{len(order)} kernels, one bar each, in the '
-                 'same order in both panels. Cycles come from a model, not from a GPU.</text>')
+    parts += panel("Simulated time against the baseline (lower is better)",
+                   {label: score.time for label, score in scores.items()}, GAP, False)
+    parts += panel("Waves against the baseline",
+                   {label: score.waves[1] / score.waves[0] for label, score in scores.items()},
+                   PANEL + 2 * GAP, True)
+    left, bottom = float(LEFT), 2 * (PANEL + GAP) + 8
+    for suite, run in suites.items():
+        width = (WIDTH - LEFT - RIGHT) * len(run) / len(scores)
+        parts += [f'<path d="M{left + 1:.1f} {bottom - 4}v4h{width - 2:.1f}v-4" fill="none" '
+                  'stroke="#555"/>',
+                  f'<text x="{left + width / 2:.1f}" y="{bottom + 14}" text-anchor="middle">'
+                  f'{escape(suite)}</text>']
+        left += width
+    parts.append(f'<text x="{LEFT}" y="{height - 8}">{len(scores)} kernels, one bar each, in the '
+                 'same order in both panels. Times are simulated, not measured on a GPU.</text>')
     return "\n".join([*parts, "</svg>", ""])

@@ -1,115 +1,126 @@
-"""The sections on code quality: each is a set of runs, totalled against stock LLVM."""
+"""The sections on code quality: each is a set of runs, totalled against the baseline."""
 
 import math
-from dataclasses import asdict, replace
+import re
+from collections.abc import Callable
+from dataclasses import replace
 from statistics import geometric_mean
 
-from console import Table, print_table
-from measure import Bench, Result, Run
+from console import Exhibit, Table
+from measure import Bench, Run
+from score import Change, Score
+from toolchain import BenchError, run_llc
 
 SWITCHES = {
-    "minreg": "-amdgpu-sched-strategy=iterative-minreg",
-    "maxocc": "-amdgpu-sched-strategy=iterative-maxocc",
-    "trackers": "-amdgpu-use-amdgpu-trackers",
-    "sink": "-sink-insts-to-avoid-spills",
-    "no-licm": "-disable-machine-licm",
-    "no-sched": "-enable-misched=0",
+    "minreg": ("-amdgpu-sched-strategy=iterative-minreg",),
+    "maxocc": ("-amdgpu-sched-strategy=iterative-maxocc",),
+    "max-ilp": ("-amdgpu-sched-strategy=max-ilp",),
+    "trackers": ("-amdgpu-use-amdgpu-trackers",),
+    "sink": ("-sink-insts-to-avoid-spills",),
+    "no-licm": ("-disable-machine-licm",),
+    "no-sched": ("-enable-misched=0",),
 }
-PASSES = ["sink", "schedule", "clause", "long-branch"]
-SLOWER = 1.05  # modelled cycles within this factor count as equal
 
 
-def pair_up(stock: Run, run: Run) -> list[tuple[Result, Result]]:
-    return [(old, run[label]) for label, old in stock.items() if label in run]
+def mean(run: Run, ratio: Callable[[Score], float]) -> str:
+    return f"{geometric_mean(map(ratio, run.values())):.3f}"
 
 
-def totals(stock: Run, run: Run) -> dict[str, float]:
-    pairs = pair_up(stock, run)
-    if not pairs:
-        return dict(failed=len(stock))
+def total(run: Run, count: str) -> Change:
+    return [sum(getattr(score, count)[side] for score in run.values()) for side in (0, 1)]
 
-    def ratio(key: str) -> float:
-        return round(geometric_mean(getattr(new, key) / getattr(old, key) for old, new in pairs), 3)
 
+def arrow(change: Change) -> str:
+    return "{} > {}".format(*change)
+
+
+def totals(run: Run) -> dict[str, object]:
+    scores, (stock_seconds, seconds) = run.values(), total(run, "seconds")
     return dict(
-        failed=len(stock) - len(pairs), put_back=sum(new.put_back for _, new in pairs),
-        more_waves=sum(new.waves > old.waves for old, new in pairs),
-        fewer_waves=sum(new.waves < old.waves for old, new in pairs),
-        more_vspills=sum(new.vspills > old.vspills for old, new in pairs),
-        slower=sum(new.cycles > SLOWER * old.cycles for old, new in pairs),
-        vspills=sum(new.vspills for _, new in pairs), sspills=sum(new.sspills for _, new in pairs),
-        waves=ratio("waves"), instrs=ratio("instrs"), cycles=ratio("cycles"),
-        time=round(sum(new.seconds for _, new in pairs) / sum(old.seconds for old, _ in pairs), 2))
+        time=mean(run, lambda score: score.time), floor=mean(run, lambda score: score.floor),
+        valu=mean(run, lambda score: score.valu), faster=sum(score.faster for score in scores),
+        slower=sum(score.slower for score in scores), hurt=sum(score.hurt for score in scores),
+        more_waves=sum(score.waves[1] > score.waves[0] for score in scores),
+        vspills=total(run, "vspills")[1], sspills=total(run, "sspills")[1],
+        build=f"{seconds / stock_seconds:.2f}")
 
 
-def report(title: str, stock: Run, runs: dict[str, Run]) -> dict[str, object]:
-    table = {name: totals(stock, run) for name, run in runs.items()}
-    print_table(f"{title} (waves, instrs, cycles and time are ratios to stock; cycles are a model)",
-                table)
-    return dict(totals=table, runs={name: {label: asdict(result) for label, result in run.items()}
-                                    for name, run in runs.items()})
+def headline(run: Run, baseline: str) -> dict[str, object]:
+    row = totals(run)
+    return {
+        "Kernels": len(run), "Compared with": baseline, "Simulated time": row["time"],
+        "Its floor": row["floor"], "Kernels faster": row["faster"], "Kernels slower": row["slower"],
+        "Kernels hurt": row["hurt"], "Kernels with more waves": row["more_waves"],
+        "VGPR spills": arrow(total(run, "vspills")), "SGPR spills": arrow(total(run, "sspills")),
+        "Bytes of scratch": arrow(total(run, "scratch")),
+        "Instructions in the code": mean(run, lambda score: score.instrs[1] / score.instrs[0]),
+        "llc's time, against stock": row["build"]}
 
 
-def verdict(old: Result, new: Result | None) -> str:
-    if (not new or new.waves < old.waves or new.vspills > old.vspills or
-            new.cycles > SLOWER * old.cycles):
-        return "hurt"
-    if new.waves > old.waves or new.vspills < old.vspills:
-        return "helped"
-    if new.sspills > old.sspills:
-        return "hurt"
-    return "helped" if new.sspills < old.sspills or new.cycles * SLOWER < old.cycles else "same"
+def transposed(table: Table) -> Table:
+    return {key: {name: row[key] for name, row in table.items()}
+            for key in next(iter(table.values()))}
 
 
-def changes(old: Result, new: Result | None) -> dict[str, str]:
-    if not new:
-        return dict(waves="FAILED")
-    cells = {key: f"{getattr(old, key)}>{getattr(new, key)}"
-             for key in ("waves", "vgprs", "vspills", "sspills")}
-    return dict(cells, cycles=f"x{new.cycles / old.cycles:.2f}")
+def changes(score: Score) -> dict[str, str]:
+    counts = {name: "{}>{}".format(*getattr(score, name))
+              for name in ("waves", "vgprs", "vspills", "sspills", "scratch")}
+    ratios = {name: f"{getattr(score, name):.2f}" for name in ("time", "worst", "valu", "floor")}
+    return counts | ratios | {"": " ".join(
+        name.upper() for name in ("failed", "hurt", "slower") if getattr(score, name))}
 
 
-def kernels_section(bench: Bench) -> dict[str, object]:
-    bench.compare()
-    lists: dict[str, object] = {}
-    for kind in ("helped", "hurt"):
-        rows = {label: changes(old, bench.ours.get(label)) for label, old in bench.stock.items()
-                if verdict(old, bench.ours.get(label)) == kind}
-        print_table(f"Kernels {kind}: {len(rows)} of {len(bench.stock)}", rows)
-        lists[kind] = list(rows)
-    return lists | report("Totals", bench.stock, dict(stock=bench.stock, spillway=bench.ours))
+def kernels_section(bench: Bench) -> None:
+    ours = bench.ours
+    worse = {label: score for label, score in ours.items() if score.hurt or score.slower}
+    helped = {label: score for label, score in ours.items() if label not in worse and (
+        score.faster or score.waves[1] > score.waves[0] or score.vspills[1] < score.vspills[0])}
+    for kind, run in ("helped", helped), ("hurt or slower", worse):
+        Exhibit(f"Kernels {kind}: {len(run)} of {len(ours)}",
+                {label: changes(score) for label, score in run.items()}).print()
+    own = {module.source.suite for module in bench.modules if module.source.has_own_code}
+    table = {suite: headline(run, "its own code" if suite in own else "stock llc")
+             for suite, run in bench.by_suite(ours).items()}
+    bench.show("kernels", "Spillway against the baseline", transposed(table))
 
 
-def best(old: Result, others: list[Result]) -> Result:
-    """What a patient user would keep: the most waves among results no worse than stock."""
-    fair = [new for new in (old, *others)
-            if new.vspills <= old.vspills and new.cycles <= SLOWER * old.cycles]
-    kept = max(fair, key=lambda new: (new.waves, -new.vspills, -new.sspills, -new.cycles))
-    return replace(kept, seconds=sum(new.seconds for new in (old, *others)))
+def show_totals(bench: Bench, name: str, title: str, runs: dict[str, Run]) -> None:
+    bench.show(name, f"{title}, over all kernels", {key: totals(run) for key, run in runs.items()})
 
 
-def switches_section(bench: Bench) -> dict[str, object]:
-    bench.compare()
-    runs = {name: bench.run_stock(f"LLVM with {flag}", flag) for name, flag in SWITCHES.items()}
-    runs["best-switch"] = {label: best(old, [run[label] for run in runs.values() if label in run])
-                           for label, old in bench.stock.items()}
-    return report("LLVM's switches", bench.stock, dict(runs, spillway=bench.ours))
+def best(baseline: Score, others: list[Score]) -> Score:
+    """What a patient user with a GPU would keep, and the time that it takes to try them all."""
+    fair = [score for score in others if not score.hurt and not score.slower]
+    seconds = baseline.seconds[0]
+    return replace(min([baseline, *fair], key=lambda score: score.time),
+                   seconds=[seconds, seconds + sum(score.seconds[1] for score in others)])
 
 
-def gains(stock: Run, run: Run) -> dict[str, float]:
-    pairs = pair_up(stock, run)
-    return dict(waves=sum(math.log(new.waves / old.waves) for old, new in pairs),
-                vspills=sum(old.vspills - new.vspills for old, new in pairs),
-                sspills=sum(old.sspills - new.sspills for old, new in pairs),
-                cycles=sum(math.log(old.cycles / new.cycles) for old, new in pairs))
+def switches_section(bench: Bench) -> None:
+    ours = bench.ours
+    runs = bench.score("LLVM's switches", {"baseline": None, **SWITCHES})
+    baseline = runs.pop("baseline")
+    best_run = {label: best(score, [run[label] for run in runs.values()])
+                for label, score in baseline.items()}
+    runs |= {"best switch": best_run, "spillway": ours}
+    show_totals(bench, "switches", "LLVM's switches", runs)
+    bench.show("best-switch", "Simulated time with the best of LLVM's switches for each kernel", {
+        suite: {"Best switch": mean(run, lambda score: score.time)}
+        for suite, run in bench.by_suite(best_run).items()})
 
 
-def shares(stock: Run, runs: dict[str, Run]) -> Table:
+def gains(run: Run) -> dict[str, float]:
+    return dict(time=-sum(math.log(score.time) for score in run.values()),
+                waves=sum(math.log(score.waves[1] / score.waves[0]) for score in run.values()),
+                **{key: total(run, key)[0] - total(run, key)[1] for key in ("vspills", "sspills")})
+
+
+def shares(runs: dict[str, Run], passes: list[str]) -> Table:
     """Passes help each other, so a share has two readings, and neither adds up to 100."""
-    whole = gains(stock, runs["all"])
+    whole = gains(runs["all"])
     table: dict[str, dict[str, int | None]] = {}
-    for name in PASSES:
-        alone, without = (gains(stock, runs[f"{how} {name}"]) for how in ("only", "without"))
+    for name in passes:
+        alone, without = (gains(runs[f"{how} {name}"]) for how in ("only", "without"))
         lost = {key: whole[key] - without[key] for key in whole}
         for title, part in ((f"{name} alone gains", alone), (f"leaving out {name} loses", lost)):
             table[title] = {key: round(100 * part[key] / gain) if gain > 1e-9 else None
@@ -117,24 +128,27 @@ def shares(stock: Run, runs: dict[str, Run]) -> Table:
     return table
 
 
-def passes_section(bench: Bench) -> dict[str, object]:
-    bench.compare()
-    runs = dict(all=bench.ours)
-    for name in PASSES:
-        others = ",".join(other for other in PASSES if other != name)
+def pass_names(bench: Bench) -> list[str]:
+    """The plugin lists them when it is given a wrong one."""
+    listed = re.search(r"some of ([\w,-]+),", run_llc(*bench.plugin, "-spillway-passes=?").log)
+    if not listed:
+        raise BenchError("the plugin does not name its passes")
+    return listed[1].split(",")
+
+
+def passes_section(bench: Bench) -> None:
+    passes, contenders = pass_names(bench), {}
+    for name in passes:
+        others = ",".join(other for other in passes if other != name)
         for title, chosen in ((f"only {name}", name), (f"without {name}", others)):
-            runs[title] = bench.run_ours(title, f"-spillway-passes={chosen}")
-    section = report("Spillway's passes", bench.stock, runs)
-    table = shares(bench.stock, runs)
-    print_table("Each pass's share, in percent of the whole gain", table)
-    return dict(section, shares=table)
+            contenders[title] = (*bench.plugin, f"-spillway-passes={chosen}")
+    runs = dict(all=bench.ours) | bench.score("each pass", contenders)
+    show_totals(bench, "passes", "Spillway's passes", runs)
+    bench.show("shares", "Each pass's share, in percent of the whole gain", shares(runs, passes))
 
 
-def scheduler_section(bench: Bench) -> dict[str, object]:
-    bench.compare()
+def scheduler_section(bench: Bench) -> None:
     off = SWITCHES["no-sched"]
-    return report("Spillway as the only scheduler", bench.stock, {
-        "no scheduler": bench.run_stock("no scheduler", off),
-        "LLVM's only": bench.stock,
-        "Spillway's only": bench.run_ours("Spillway's scheduler only", off),
-        "both": bench.ours})
+    runs = bench.score("the schedulers", {
+        "no scheduler": off, "LLVM's only": (), "Spillway's only": bench.plugin + off})
+    show_totals(bench, "scheduler", "Spillway as the only scheduler", dict(runs, both=bench.ours))

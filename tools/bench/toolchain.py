@@ -23,12 +23,28 @@ class Outcome:
     peak_mib: float
 
 
-def run(*words: Word, stdin: str = "", cwd: Path | None = None) -> str:
-    """Returns the program's output."""
-    child = subprocess.run(words, input=stdin, cwd=cwd, capture_output=True, errors="replace")
+def run_logged(*words: Word, stdin: str = "", cwd: Path | None = None) -> tuple[bytes, str]:
+    """Returns the program's output and its messages."""
+    child = subprocess.run(words, input=stdin.encode(), cwd=cwd, capture_output=True)
+    log = child.stderr.decode(errors="replace")
     if child.returncode:
-        raise BenchError(f"{Path(words[0]).name} failed: {child.stderr.strip()[:600]}")
-    return child.stdout
+        raise BenchError(f"{Path(words[0]).name} failed: {log.strip()[:600]}")
+    return child.stdout, log
+
+
+def run(*words: Word, stdin: str = "", cwd: Path | None = None) -> str:
+    return run_logged(*words, stdin=stdin, cwd=cwd)[0].decode(errors="replace")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """In one step, since another run may be reading it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    part = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        part.write_bytes(data)
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 @functools.cache
@@ -42,7 +58,8 @@ def run_llc(*words: Word, limit: int = 300) -> Outcome:
     """Runs llc for at most `limit` seconds, and measures its CPU time and memory."""
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         child = subprocess.Popen(
-            ["timeout", "--foreground", str(limit), llvm("llc"), "-O3", *words], stderr=log)
+            ["timeout", "--foreground", str(limit), llvm("llc"), "-O3", *words],
+            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         log.seek(0)

@@ -1,9 +1,11 @@
-"""Prints the LLVM IR of one matrix-core kernel for gfx942. Needs Triton, but no GPU.
+"""Prints one matrix-core kernel for gfx942 as JSON: its LLVM IR, Triton's own assembly, and its
+bytes of dynamic LDS. Needs Triton, but no GPU.
 
 usage: python triton_kernels.py KERNEL-TILE-TILE-TILE-WARPS-WAVES
 """
 # mypy: disable-error-code="import", allow-untyped-decorators
 
+import json
 import sys
 
 import triton
@@ -63,7 +65,8 @@ def main(configuration: str) -> None:
         triton.compiler.ASTSource(kernel, signature, dict(zip("MNK", tiles)), aligned),
         target=GPUTarget("hip", "gfx942", 64),
         options=dict(num_warps=warps, waves_per_eu=waves, num_stages=1 + (name == "matmul")))
-    print(compiled.asm["llir"])
+    json.dump(dict(ir=compiled.asm["llir"], assembly=compiled.asm["amdgcn"],
+                   lds=compiled.metadata.shared), sys.stdout)
 
 
 if __name__ == "__main__":
