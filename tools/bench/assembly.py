@@ -61,6 +61,7 @@ class Listing:
     """The code of every function and the figures of every kernel, by their symbols."""
 
     def __init__(self, text: str) -> None:
+        self.text = text
         self.functions: dict[str, str] = {}
         self.kernels: dict[str, Figures] = {}
         cpu = "".join(re.findall(r'amdgcn_target ".*(gfx[\w-]+)', text)[:1])
@@ -81,3 +82,10 @@ class Listing:
                 long_jumps=len(re.findall(r"^\.Lpost_getpc\d+:", code, re.M)),
                 **{name: int(re.findall(rf"\.{key}:\s+(\d+)", metadata[symbol])[0])
                    for name, key in METADATA.items()})
+
+    def assembler_flags(self) -> list[str]:
+        """The assembler insists on being told what the listing states."""
+        target = "".join(re.findall(r"amdgcn_target (.*)", self.text))
+        flags = [f"-mattr={sign}{name}" for name, sign in re.findall(r":(\w+)([+-])", target)]
+        return flags + ["-mattr=+wavefrontsize64"] * any(
+            figures.wave_size == 64 for figures in self.kernels.values())

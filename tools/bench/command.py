@@ -87,6 +87,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
         help="refresh the marked tables of this Markdown page, and the plot beside it")
     add("--plugin", metavar="FILE", type=Path, default=ROOT / "build/lib/libspillway.so",
         help="the plugin to measure (default: the one in build/lib)")
+    add("--emulator", metavar="FILE", type=Path, default=ROOT / "build/bin/spillway-emulate",
+        help="counts the executed instructions (default: the one in build/bin)")
     add("--cache", metavar="FOLDER", type=Path, default=ROOT / "build/bench",
         help="keep packages, kernels and LLVM's results here (default: build/bench)")
     add("--jobs", metavar="N", type=int, default=len(os.sched_getaffinity(0)),
@@ -170,9 +172,10 @@ def write_output(path: Path, text: str) -> None:
 
 def benchmark(options: argparse.Namespace, flags: list[str]) -> None:
     bench = Bench((f"-load-pass-plugin={options.plugin.resolve()}", *flags),
-                  options.cache.resolve(), options.jobs)
+                  options.emulator.resolve(), options.cache.resolve(), options.jobs)
     # A wrong plugin or flag should stop the run now, not fail every kernel later.
     run(llvm("llc"), *bench.plugin, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-o", "-")
+    run(bench.emulator, "--help")
     sections = SECTIONS if "all" in options.sections else options.sections
     if options.plot or any(name in KERNEL_SECTIONS for name in sections):
         bench.modules = choose_modules(options, bench.cache)

@@ -1,5 +1,6 @@
 """Tables on standard output, and parallel work with its progress on standard error."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -40,6 +41,10 @@ def in_parallel(title: str, work: Callable[[Item], Value], items: Sequence[Item]
         pool.shutdown(cancel_futures=True)
 
 
+def as_markdown(text: str) -> str:
+    return re.sub(r"[\\|<*`\[]", r"\\\g<0>", text)
+
+
 @dataclass(frozen=True)
 class Exhibit:
     """A table with its caption. Each row is a name and its cells by column; None is a dash."""
@@ -61,5 +66,5 @@ class Exhibit:
         sys.stdout.flush()
 
     def markdown(self) -> str:
-        head, *rows = [f"| {' | '.join(cells)} |" for cells in self.lines()]
+        head, *rows = [f"| {' | '.join(map(as_markdown, cells))} |" for cells in self.lines()]
         return "\n".join([f"{self.title}:", "", head, "|---" * len(self.lines()[0]) + "|", *rows])

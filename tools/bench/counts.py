@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from console import Exhibit
-from measure import Bench, Flags, compile_module, stored
+from measure import Bench, Flags, Remark, compile_module, stored
 from modules import Module
 from toolchain import run_llc
 
@@ -74,18 +74,21 @@ def branches_section(bench: Bench) -> None:
     bench.show("branches", "Kernels with a long jump, and with an SGPR pair secured for one", table)
 
 
+def differences(remarks: list[Remark]) -> dict[str, dict[str, str]]:
+    """For each function that was chosen on trial: the figures that came out otherwise."""
+    finals = {remark.function: remark.arguments for remark in remarks if remark.name == "Summary"}
+    trials = {remark.function: remark.arguments for remark in remarks
+              if remark.name == "Chosen" and TRIAL_FIGURES.keys() <= remark.arguments.keys()}
+    return {symbol: {figure: f"{trial[key]}>{finals[symbol][figure]}"
+                     for key, figure in TRIAL_FIGURES.items()
+                     if trial[key] != finals[symbol][figure]}
+            for symbol, trial in trials.items() if symbol in finals}
+
+
 def trial_errors(plugin: Flags, module: Module) -> dict[str, dict[str, str]]:
-    """For each kernel whose version was chosen on trial: the figures that came out otherwise."""
-    remarks = {(remark.function, remark.name): remark.arguments
-               for remark in compile_module(module, plugin, "spillway").remarks}
-    errors = {}
-    for kernel in module.kernels:
-        trial, final = (remarks.get((kernel.symbol, name), {}) for name in ("Chosen", "Summary"))
-        if TRIAL_FIGURES.keys() <= trial.keys() and final:
-            errors[kernel.label] = {
-                figure: f"{trial[key]}>{final[figure]}" for key, figure in TRIAL_FIGURES.items()
-                if trial[key] != final[figure]}
-    return errors
+    found = differences(compile_module(module, plugin, "spillway").remarks)
+    return {kernel.label: found[kernel.symbol]
+            for kernel in module.kernels if kernel.symbol in found}
 
 
 def trials_section(bench: Bench) -> None:

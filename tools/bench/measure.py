@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from assembly import Listing
 from console import Exhibit, Table, in_parallel, note
+from executed import count_executed
 from modules import Module
 from score import Score, judge
 from simulation import simulator
@@ -92,7 +93,8 @@ def stored(cache: Path, question: object, compute: Callable[[], Any]) -> Any:
     return json.loads(path.read_bytes())
 
 
-def score_module(contenders: Contenders, module: Module) -> dict[str, dict[str, Score]]:
+def score_module(contenders: Contenders, module: Module,
+                 emulator: Path | None = None) -> dict[str, dict[str, Score]]:
     """By label and contender. They run side by side, so that times compare on a noisy machine."""
     source, stock = module.source, compile_module(module, ())
     baseline = (Listing(source.path.with_suffix(".s").read_text(errors="replace"))
@@ -102,11 +104,15 @@ def score_module(contenders: Contenders, module: Module) -> dict[str, dict[str, 
     for name, flags in contenders.items():
         new = compile_module(module, flags) if flags else stock
         new = replace(new, listing=baseline) if flags is None else new
+        counts = (count_executed(emulator, module, baseline, new.listing)
+                  if emulator and kernels and new.listing.kernels else {})
         for kernel in kernels:
             score = judge(kernel, baseline, new.listing if new.went_well(kernel.symbol) else None,
                           is_cracker="hashcat" in source.path.name)
+            executed, scratch_accesses = counts.get(kernel.symbol, (None, None))
             scores[kernel.label][name] = replace(
-                score, seconds=[side.seconds / len(kernels) for side in (stock, new)])
+                score, seconds=[side.seconds / len(kernels) for side in (stock, new)],
+                executed=executed, scratch_accesses=scratch_accesses)
     return scores
 
 
@@ -122,8 +128,9 @@ def stored_scores(cache: Path, contenders: Contenders,
 
 
 class Bench:
-    def __init__(self, plugin: Flags, cache: Path, jobs: int) -> None:
+    def __init__(self, plugin: Flags, emulator: Path, cache: Path, jobs: int) -> None:
         self.plugin = plugin  # llc's flags that load and set up Spillway
+        self.emulator = emulator
         self.cache = cache
         self.jobs = jobs
         self.modules: list[Module] = []
@@ -146,11 +153,14 @@ class Bench:
                 suites.setdefault(module.source.suite, {})[label] = values[label]
         return suites
 
-    def score(self, title: str, contenders: Contenders) -> dict[str, Run]:
+    def score(self, title: str, contenders: Contenders, execute: bool = False) -> dict[str, Run]:
         simulator()  # built once, ahead of the workers
-        ours = any(flags and self.plugin[0] in flags for flags in contenders.values())
-        scores = self.each(title, functools.partial(score_module, contenders) if ours else
-                           functools.partial(stored_scores, self.cache, contenders))
+        if any(flags and self.plugin[0] in flags for flags in contenders.values()):
+            work = functools.partial(score_module, contenders,
+                                     emulator=self.emulator if execute else None)
+        else:
+            work = functools.partial(stored_scores, self.cache, contenders)
+        scores = self.each(title, work)
         runs = {name: {label: row[name] for label, row in scores.items()} for name in contenders}
         self.details |= {name: {label: asdict(score) for label, score in run.items()}
                          for name, run in runs.items()}
@@ -158,7 +168,7 @@ class Bench:
 
     @functools.cached_property
     def ours(self) -> Run:
-        ours = self.score("stock LLVM and Spillway", dict(spillway=self.plugin))["spillway"]
+        ours = self.score("stock LLVM and Spillway", dict(ours=self.plugin), execute=True)["ours"]
         for kernel in (kernel for module in self.modules for kernel in module.kernels):
             if kernel.label not in ours:
                 note(f"{kernel.label}: left out, its baseline has no figures")

@@ -26,6 +26,10 @@ def mean(run: Run, ratio: Callable[[Score], float]) -> str:
     return f"{geometric_mean(map(ratio, run.values())):.3f}"
 
 
+def growth(run: Run, count: str) -> str:
+    return mean(run, lambda score: float(getattr(score, count)[1] / getattr(score, count)[0]))
+
+
 def total(run: Run, count: str) -> Change:
     return [sum(getattr(score, count)[side] for score in run.values()) for side in (0, 1)]
 
@@ -47,13 +51,17 @@ def totals(run: Run) -> dict[str, object]:
 
 def headline(run: Run, baseline: str) -> dict[str, object]:
     row = totals(run)
+    ran = {label: score for label, score in run.items() if score.executed}
     return {
         "Kernels": len(run), "Compared with": baseline, "Simulated time": row["time"],
         "Its floor": row["floor"], "Kernels faster": row["faster"], "Kernels slower": row["slower"],
         "Kernels hurt": row["hurt"], "Kernels with more waves": row["more_waves"],
         "VGPR spills": arrow(total(run, "vspills")), "SGPR spills": arrow(total(run, "sspills")),
         "Bytes of scratch": arrow(total(run, "scratch")),
-        "Instructions in the code": mean(run, lambda score: score.instrs[1] / score.instrs[0]),
+        "Instructions in the code": growth(run, "instrs"),
+        "Kernels that run in the emulator": len(ran),
+        "Instructions executed": growth(ran, "executed") if ran else None,
+        "Scratch accesses executed": arrow(total(ran, "scratch_accesses")) if ran else None,
         "llc's time, against stock": row["build"]}
 
 
@@ -62,12 +70,15 @@ def transposed(table: Table) -> Table:
             for key in next(iter(table.values()))}
 
 
-def changes(score: Score) -> dict[str, str]:
-    counts = {name: "{}>{}".format(*getattr(score, name))
-              for name in ("waves", "vgprs", "vspills", "sspills", "scratch")}
-    ratios = {name: f"{getattr(score, name):.2f}" for name in ("time", "worst", "valu", "floor")}
-    return counts | ratios | {"": " ".join(
-        name.upper() for name in ("failed", "hurt", "slower") if getattr(score, name))}
+def changes(score: Score) -> dict[str, str | None]:
+    cells: dict[str, str | None] = {
+        name: "{}>{}".format(*getattr(score, name))
+        for name in ("waves", "vgprs", "vspills", "sspills", "scratch")}
+    cells |= {name: f"{getattr(score, name):.2f}" for name in ("time", "worst", "valu", "floor")}
+    cells["executed"] = f"{score.executed[1] / score.executed[0]:.2f}" if score.executed else None
+    cells["accesses"] = "{}>{}".format(*score.scratch_accesses) if score.scratch_accesses else None
+    cells[""] = " ".join(key.upper() for key in ("failed", "hurt", "slower") if getattr(score, key))
+    return cells
 
 
 def kernels_section(bench: Bench) -> None:

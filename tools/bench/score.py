@@ -36,6 +36,8 @@ class Score:
     slower: bool
     hurt: bool
     seconds: Sequence[float] = (0, 0)  # in stock llc, and in the contender
+    executed: Change | None = None  # instructions in the emulator, if it runs there
+    scratch_accesses: Change | None = None
 
 
 def simulations(kernel: Kernel, listings: Sequence[Listing], is_cracker: bool) -> list[Simulation]:

@@ -1,7 +1,9 @@
 import unittest
 
 from assembly import Listing
+from counts import differences
 from flow import Body
+from measure import read_remarks
 from modules import Kernel
 from score import judge
 from simulation import Simulation, steady_cycles
@@ -99,6 +101,23 @@ class Verdicts(unittest.TestCase):
         self.assertTrue(score(old, listing([ADD], vgpr_spill_count=1)).hurt)
         self.assertTrue(score(old, listing([ADD], 7, private_segment_fixed_size=16)).hurt)
         self.assertFalse(score(old, listing([ADD], 7)).hurt)  # it has shed its scratch
+
+
+class Trials(unittest.TestCase):
+    def test_a_figure_that_comes_out_otherwise_is_named(self):
+        def remark(name, function, **arguments):
+            rows = "".join(f"  - {key}:  '{value}'\n" for key, value in arguments.items())
+            return f"--- !Passed\nName: {name}\nFunction: {function}\nArgs:\n{rows}...\n"
+
+        trial = dict(TrialVGPRs=64, TrialSGPRs=20, TrialVGPRSpills=0, TrialSGPRSpills=0,
+                     TrialScratch=0)
+        final = dict(Name="x", VGPRs=64, SGPRs=20, VGPRSpills=0, SGPRSpills=0, ScratchBytes=0)
+        record = (remark("Chosen", "same", **trial) + remark("Summary", "same", **final) +
+                  remark("Chosen", "off", **trial | dict(TrialScratch=8)) +
+                  remark("Summary", "off", **final) +
+                  remark("Chosen", "untried", Waves=8) + remark("Summary", "untried", **final))
+        self.assertEqual(differences(read_remarks(record)),
+                         dict(same={}, off=dict(ScratchBytes="8>0")))
 
 
 unittest.main()
