@@ -11,11 +11,8 @@
 static const struct {
     Fill fill;
     uint32_t integer;
-} plain_inputs[] = {{FILL_FLOATS, 64},
-                    {FILL_SMALL_INTEGERS, 3},
-                    {FILL_BITS, 5},
-                    {FILL_FLOATS, 4},
-                    {FILL_SMALL_LONGS, 2}};
+} plain_inputs[] = {{FILL_FLOATS, 64}, {FILL_SMALL_INTEGERS, 3}, {FILL_BITS, 5},
+                    {FILL_FLOATS, 4},  {FILL_SMALL_LONGS, 2},    {FILL_TINY_INTEGERS, 1}};
 enum { PLAIN_INPUTS = sizeof plain_inputs / sizeof *plain_inputs };
 
 static uint64_t draw(const Launch *launch, uint32_t offset) {
@@ -111,7 +108,7 @@ static void choose_group_size(Launch *launch) {
     // An author who lowers the limit mostly launches just that many.
     uint32_t items =
         kernel->max_group_size && kernel->max_group_size < 1024 ? kernel->max_group_size : 128;
-    uint32_t row = launch->settings->inputs % 2 ? 8 : wave_size_of(kernel);
+    uint32_t row = (uint32_t[]){wave_size_of(kernel), 32, 8}[launch->settings->inputs % 3];
     LLVMModuleRef module = launch->settings->module;
     bool reads_y =
         module && LLVMGetNamedFunction(module, "llvm.amdgcn.workitem.id.y") && items % row == 0;

@@ -51,7 +51,7 @@ static void first_contents(const Buffer *buffer, uint64_t address, uint32_t *wor
     for (unsigned i = 0; i < PAGE_WORDS; i++) {
         uint64_t hash = mix(buffer->seed, address - buffer->origin + 4 * i);
         const uint32_t choices[FILL_COUNT] = {moderate_floats(hash), hash % 24, hash,
-                                              i % 2 ? 0 : hash % 24};
+                                              i % 2 ? 0 : hash % 24, 1 + hash % 2};
         words[i] = choices[buffer->fill];
     }
 }

@@ -14,7 +14,14 @@ enum { SLOT_BITS = 40, SLOTS = 256, PAGE_BYTES = 256 };
 // The first buffer is the code object. Slot 0 stays empty, to catch null pointers.
 #define IMAGE_ADDRESS (1ull << SLOT_BITS)
 
-typedef enum { FILL_FLOATS, FILL_SMALL_INTEGERS, FILL_BITS, FILL_SMALL_LONGS, FILL_COUNT } Fill;
+typedef enum {
+    FILL_FLOATS,
+    FILL_SMALL_INTEGERS,
+    FILL_BITS,
+    FILL_SMALL_LONGS,
+    FILL_TINY_INTEGERS,
+    FILL_COUNT
+} Fill;
 
 typedef struct {
     uint64_t start, end, writable_start;

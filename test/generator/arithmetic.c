@@ -114,6 +114,9 @@ void update_uniform(Builder *b) {
 
 // Registers under an index: a uniform one goes through m0, a divergent one through a loop.
 void index_vector(Builder *b) {
+    if (b->min_waves ||
+        (b->vgpr_limit && b->vgpr_limit < 48)) // stock LLVM would run out of registers
+        return;
     Value vector = named(OTHER, "splat (i32 7)");
     for (unsigned i = 0; i < 4; i++) {
         Value element = operand(b, I32, false), index = named(I32, "%u", 5 * i);

@@ -56,16 +56,18 @@ typedef struct {
 
     State state;
     unsigned variable_count;
-    uint64_t uniform;  // the variables that are the same in all work-items of a group
-    uint64_t writable; // those that the enclosing loops carry
-    bool divergent;    // some work-items of the group may not be here
+    unsigned hidden_variables; // behind the others: loops carry them, but nothing picks them
+    uint64_t uniform;          // the variables that are the same in all work-items of a group
+    uint64_t writable;         // those that the enclosing loops carry
+    bool divergent;            // some work-items of the group may not be here
     unsigned loop_depth, depth;
     Value counter; // of the innermost loop
 
     // What the function has to work with.
     bool kernel, mode_writes, whole_wave;
     unsigned group_size, callees, private_words;
-    unsigned stores; // to %out, each of which has a place of its own
+    unsigned vgpr_limit, min_waves; // 0 if there is none
+    unsigned stores;                // to %out, each of which has a place of its own
 } Builder;
 
 #define FORMAT(index) __attribute__((format(printf, index, (index) + 1)))

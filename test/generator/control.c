@@ -24,7 +24,7 @@ static Edge edge_from_here(const Builder *b) {
 static void join(Builder *b, unsigned block, const Edge *one, const Edge *other) {
     start_block(b, block);
     b->state = one->state;
-    for (unsigned i = 0; i < b->variable_count; i++) {
+    for (unsigned i = 0; i < b->variable_count + b->hidden_variables; i++) {
         const Value *first = &one->state.values[i], *second = &other->state.values[i];
         if (strcmp(first->text, second->text) != 0)
             b->state.values[i] =
@@ -82,7 +82,7 @@ void emit_loop(Builder *b, uint64_t carried, bool uniform, Body body) {
         tool_fail("out of memory");
     b->divergent |= !uniform, b->loop_depth++;
     b->writable &= carried & ~(b->divergent ? b->uniform : 0);
-    for (unsigned i = 0; i < b->variable_count; i++) {
+    for (unsigned i = 0; i < b->variable_count + b->hidden_variables; i++) {
         if (b->writable >> i & 1)
             b->state.values[i] = named(b->state.values[i].type, "%%l%u.%u", header, i);
     }
@@ -98,7 +98,7 @@ void emit_loop(Builder *b, uint64_t carried, bool uniform, Body body) {
     b->out = outside.out;
     fprintf(b->out, "  %s = phi i32 [0, %%b%u], [%s, %%b%u]\n", b->counter.text, entry, next.text,
             b->block);
-    for (unsigned i = 0; i < b->variable_count; i++) {
+    for (unsigned i = 0; i < b->variable_count + b->hidden_variables; i++) {
         if (b->writable >> i & 1)
             fprintf(b->out, "  %%l%u.%u = phi %s [%s, %%b%u], [%s, %%b%u]\n", header, i,
                     type_of(b->state.values[i]), outside.state.values[i].text, entry,
@@ -133,4 +133,14 @@ void branch(Builder *b, unsigned instructions) {
 void loop(Builder *b, unsigned instructions) {
     uint64_t carried = some_variables(b, between(&b->random, 20, 80));
     emit_loop(b, carried, chance(&b->random, 65), plain_body(&instructions));
+}
+
+// Most words of a wide scalar load are dead, but still in flight where a long jump needs a pair.
+void load_across_branch(Builder *b, unsigned instructions) {
+    Value pointer = address(b, "%table", CONSTANT, input_offset(b, true));
+    Value words = emit(b, OTHER, "load <16 x i32>, ptr addrspace(4) %s, align 16", pointer.text);
+    Value test = emit(b, I1, "icmp ult i32 %%item, %u", below(&b->random, 64));
+    emit_if(b, test, false, plain_body(&instructions), (Body){0});
+    for (unsigned i = 0; i < 16; i += 15)
+        consume(b, emit(b, I32, "extractelement <16 x i32> %s, i32 %u", words.text, i));
 }

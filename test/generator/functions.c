@@ -33,20 +33,20 @@ static void add_variables(Builder *b, unsigned words) {
     static const Type common[] = {I32, I32, I32,   F32,   F32,   F32,   I64,   F64,
                                   I16, F16, V2I16, V2F16, V2F32, V2F32, V4F32, V4F32};
     Type favourite = PICK(b, common), second = chance(&b->random, 50) ? I32 : PICK(b, common);
-    Value first = address(b, "%io", 1, with_constant(b, "mul", named(I32, "%%id"), ROW_BYTES));
+    Value first = address(b, "%io", GLOBAL, with_constant(b, "mul", named(I32, "%%id"), ROW_BYTES));
     emit_void(b, "%%row = getelementptr i8, ptr addrspace(1) %s, i32 0", first.text);
-    first = address(b, "%in", 1, with_constant(b, "shl", named(I32, "%%id"), 8));
+    first = address(b, "%in", GLOBAL, with_constant(b, "shl", named(I32, "%%id"), 8));
     for (unsigned used = 0; used < words && b->variable_count < MAX_VARIABLES;) {
         unsigned draw = below(&b->random, 10);
         Type type = draw < 6 ? favourite : draw < 9 ? second : PICK(b, common);
         unsigned size = (types[type].bits * types[type].elements + 31) / 32;
-        Value pointer = address(b, first.text, 1,
+        Value pointer = address(b, first.text, GLOBAL,
                                 named(I32, "%u", 4 * (type == I64 ? (used + 1) & ~1u : used)));
-        add_variable(b, load(b, type, 1, pointer, ""), false);
+        add_variable(b, load(b, type, GLOBAL, pointer, ""), false);
         used += size;
     }
     for (unsigned i = 0; i < b->private_words; i++) {
-        Value cell = address(b, "%array", 5, named(I32, "%u", 4 * i));
+        Value cell = address(b, "%array", PRIVATE, named(I32, "%u", 4 * i));
         emit_void(b, "store i32 %s, ptr addrspace(5) %s",
                   i % 4 ? "%id" : operand(b, I32, false).text, cell.text);
     }
@@ -75,8 +75,10 @@ static void print_callee(Module *module, unsigned seed, unsigned index) {
     b->whole_wave = chance(&b->random, 10);
     printf("define internal i32 @f%u.%u(", seed, index);
     printf(pointers, "", "", "");
-    printf(", i32 %%id, i32 %%item, i32 %%trips, i32 %%word, i64 %%pair) noinline nounwind "
+    printf(", i32 %%id, i32 %%item, i32 %%trips, i32 %%word, i64 %%pair) nounwind "
            "norecurse convergent");
+    if (chance(&b->random, 60))
+        printf(" noinline");
     print_target(module);
     open_body(b);
     emit_void(b, b->module->host ? "%%n = freeze i32 %%trips"
@@ -94,19 +96,16 @@ static void print_callee(Module *module, unsigned seed, unsigned index) {
 }
 
 // Small kernels get under pressure through a low limit, which costs less to compile than size.
-static void print_limits(Builder *b, unsigned words) {
-    unsigned kind = below(&b->random, 10), waves = b->module->target->generation == 9 ? 8 : 16;
-    unsigned least = b->callees ? 48 : 28, limit = words + between(&b->random, 2, 20);
+static void print_limits(Builder *b) {
     // Where AGPRs share the file, LLVM doubles the limit, and a kernel without any gets it all.
     bool lean = !b->callees && chance(&b->random, 70), halved = lean && b->module->target->matrices;
     bool wide = b->group_size == 128 && chance(&b->random, 40);
     printf(" \"amdgpu-flat-work-group-size\"=\"%u,%u\"", wide ? 1 : b->group_size,
            wide ? 1024 : b->group_size);
-    if (kind < 6)
-        printf(" \"amdgpu-num-vgpr\"=\"%u\"",
-               ((limit < least ? least : limit) + 3) / 4 * 4 >> halved);
-    else if (kind < 8)
-        printf(" \"amdgpu-waves-per-eu\"=\"%u\"", waves);
+    if (b->vgpr_limit)
+        printf(" \"amdgpu-num-vgpr\"=\"%u\"", b->vgpr_limit >> halved);
+    else if (b->min_waves)
+        printf(" \"amdgpu-waves-per-eu\"=\"%u\"", b->min_waves);
     if (!b->callees && chance(&b->random, 15))
         printf(" \"amdgpu-num-sgpr\"=\"%u\"", between(&b->random, 36, 56));
     if (lean)
@@ -119,12 +118,12 @@ static void print_limits(Builder *b, unsigned words) {
         printf(" \"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\"");
 }
 
-static void open_kernel(Builder *b, unsigned words) {
+static void open_kernel(Builder *b) {
     const char *alias = chance(&b->random, 70) ? "noalias" : "";
     printf("define amdgpu_kernel void @k%u(", b->seed);
     printf(pointers, alias, alias, alias);
     printf(", i32 %%count, i32 %%salt) nounwind convergent");
-    print_limits(b, words);
+    print_limits(b);
     print_target(b->module);
     open_body(b);
     emit_void(b, "%%group = call i32 @llvm.amdgcn.workgroup.id.x()");
@@ -150,11 +149,11 @@ static void add_uniform_variables(Builder *b) {
     static const Type kinds[] = {I32, I32, I32, I64, F32};
     Value offset =
         with_constant(b, "shl", binary(b, "add", named(I32, "%%group"), named(I32, "%%salt")), 8);
-    Value first = address(b, "%table", 4, offset);
+    Value first = address(b, "%table", CONSTANT, offset);
     unsigned count =
         chance(&b->random, 15) ? between(&b->random, 10, 24) : between(&b->random, 2, 5);
     for (unsigned i = 0; i < count; i++) {
-        Value pointer = address(b, first.text, 4, named(I32, "%u", 8 * i));
+        Value pointer = address(b, first.text, CONSTANT, named(I32, "%u", 8 * i));
         add_variable(b, load(b, i ? PICK(b, kinds) : I32, 4, pointer, ""), true);
     }
 }
@@ -168,8 +167,9 @@ static void store_results(Builder *b) {
             sum = combine(b, sum, b->state.values[i]);
     }
     for (unsigned i = 0; i < b->private_words; i++)
-        sum =
-            combine(b, sum, load(b, I32, 5, address(b, "%array", 5, named(I32, "%u", 4 * i)), ""));
+        sum = combine(
+            b, sum,
+            load(b, I32, PRIVATE, address(b, "%array", PRIVATE, named(I32, "%u", 4 * i)), ""));
     store_result(b, sum);
 }
 
@@ -182,9 +182,14 @@ void print_kernel(Module *module, unsigned seed) {
     b->callees = chance(&b->random, 15) ? between(&b->random, 1, 2) : 0;
     b->private_words = chance(&b->random, 20) ? PICK(b, arrays) : 0;
     // Either restricts what Spillway may do in the whole function.
-    b->whole_wave = chance(&b->random, 12), b->mode_writes = chance(&b->random, 12);
+    b->whole_wave = chance(&b->random, 12), b->mode_writes = chance(&b->random, 15);
     bool large = chance(&b->random, 8);
     unsigned words = large ? between(&b->random, 40, 72) : between(&b->random, 8, 24);
+    unsigned least = b->callees ? 48 : 24, limit = (words + between(&b->random, 5, 23)) / 4 * 4;
+    b->vgpr_limit = chance(&b->random, 40) ? 0 : limit < least ? least : limit;
+    b->min_waves = b->vgpr_limit || chance(&b->random, 50) ? 0
+                   : module->target->generation == 9       ? 8
+                                                           : 16;
     unsigned lds_words = chance(&b->random, 15) ? 12 << 10 : b->group_size * LDS_WORDS_EACH;
     if (!module->portable)
         printf("@lds%u = internal addrspace(3) global [%u x i32] poison, align 16\n", seed,
@@ -197,7 +202,7 @@ void print_kernel(Module *module, unsigned seed) {
     if (module->host)
         open_twin(&head);
     else
-        open_kernel(&head, words);
+        open_kernel(&head);
     b->names = head.names, b->block = head.block, b->scope = head.scope;
     b->random.seed++;
     emit_void(b, "%%id = add nuw nsw i32 %s, %%item",
@@ -206,7 +211,7 @@ void print_kernel(Module *module, unsigned seed) {
     add_uniform_variables(b);
     add_variables(b, words);
     if (lds_words > b->group_size * LDS_WORDS_EACH && !module->portable)
-        exchange_through_lds(b);
+        exchange(b);
     waiting_values(b, between(&b->random, 30, 70));
     statements(b, between(&b->random, 20, large ? 250 : 110));
     store_results(b);

@@ -71,16 +71,20 @@ void whole_wave(Builder *b) {
     Value sum = intrinsic(b, "amdgcn.set.inactive", 2, (Value[]){operand(b, I32, false), zero});
     for (unsigned steps = between(&b->random, 1, 3); steps--;)
         sum = binary(b, "add", sum, shift_lanes(b, zero, sum));
-    if (chance(&b->random, 50))
-        sum = read_lane(b, sum);
+    if (chance(&b->random, 50)) // a computed index would be computed from inactive lanes
+        sum = intrinsic(b, "amdgcn.readlane", 2, (Value[]){sum, named(I32, "31")});
     consume(b, intrinsic(b, "amdgcn.strict.wwm", 1, &sum));
+}
+
+static Value pin(Builder *b, Value value) {
+    return emit(b, I32, "call i32 asm sideeffect \"\", \"=v,0\"(i32 %s)", value.text);
 }
 
 void inline_asm(Builder *b) {
     unsigned kind = below(&b->random, 4);
     Value x = operand(b, I32, false), y = operand(b, I32, false);
     if (kind == 0)
-        x = emit(b, I32, "call i32 asm sideeffect \"\", \"=v,0\"(i32 %s)", x.text);
+        x = pin(b, x);
     else if (kind == 1)
         x = emit(b, I32, "call i32 asm \"v_xor_b32 $0, $1, $2\", \"=v,v,v\"(i32 %s, i32 %s)",
                  x.text, y.text);
@@ -97,8 +101,8 @@ void inline_asm(Builder *b) {
 }
 
 // Conversions under another rounding, or with overflows that saturate.
-void write_mode(Builder *b) {
-    enum { MODE = 1, ROUNDING = MODE | 3 << 11, FP16_OVERFLOW = MODE | 23 << 6, MOST = 6 };
+void write_mode(Builder *b, unsigned instructions) {
+    enum { MODE = 1, ROUNDING = MODE | 3 << 11, FP16_OVERFLOW = MODE | 23 << 6, MOST = 12 };
     if (!b->mode_writes)
         return;
     unsigned field = chance(&b->random, 50) ? ROUNDING : FP16_OVERFLOW,
@@ -106,6 +110,11 @@ void write_mode(Builder *b) {
     Value values[MOST];
     for (unsigned i = 0; i < count; i++)
         values[i] = with_constant(b, "fmul", operand(b, i % 2 ? F32 : V2F32, false), 60000);
+    if (chance(&b->random, 70)) { // the sources wait, and would take less room converted
+        for (unsigned i = 0; i < count; i++)
+            store_result(b, convert(b, values[i], I32));
+        loop(b, instructions);
+    }
     emit_void(b, "call void @llvm.amdgcn.s.setreg(i32 %u, i32 %u)", field,
               field == ROUNDING ? 15 : 1);
     for (unsigned i = 0; i < count; i++)
@@ -118,21 +127,57 @@ static void wait_in_asm(Builder *b) {
               b->module->target->generation < 12 ? "s_waitcnt vmcnt(0)" : "s_wait_loadcnt 0");
 }
 
-// The load and its wait are one statement each, and LLVM knows of no link between them.
-void loads_in_asm(Builder *b, unsigned instructions) {
-    enum { MOST = 8 };
-    const char *opcode =
-        b->module->target->generation < 11 ? "global_load_dword" : "global_load_b32";
-    unsigned count = between(&b->random, 1, MOST);
-    Value pointer = address(b, "%in", 1, input_offset(b, false)), values[MOST];
-    for (unsigned i = 0; i < count; i++)
-        values[i] = emit(b, I32,
-                         "call i32 asm sideeffect \"%s $0, $1, off offset:%u\", "
-                         "\"=&v,v,~{memory}\"(ptr addrspace(1) %s)",
-                         opcode, 4 * i, pointer.text);
-    for (unsigned i = 0; i < instructions / 20; i++)
+static Value load_in_asm(Builder *b, Value pointer, unsigned index) {
+    return emit(b, I32,
+                "call i32 asm sideeffect \"global_load_%s $0, $1, off offset:%u\", "
+                "\"=&v,v,~{memory}\"(ptr addrspace(1) %s)",
+                b->module->target->generation < 11 ? "dword" : "b32", 4 * index, pointer.text);
+}
+
+typedef struct {
+    unsigned first, count; // variables beyond the others, which only the loads write
+    unsigned updates;
+    bool pinned; // asm behind the wait names the values, so that their uses depend on it
+} Pipeline;
+
+static void work_wait_and_use(Builder *b, const Pipeline *pipeline) {
+    for (unsigned i = 0; i < pipeline->updates; i++)
         update(b);
+    emit_void(b, "call void @llvm.amdgcn.s.setprio(i16 1)");
     wait_in_asm(b);
-    for (unsigned i = 0; i < count; i++)
-        consume(b, emit(b, I32, "call i32 asm sideeffect \"\", \"=v,0\"(i32 %s)", values[i].text));
+    emit_void(b, "call void @llvm.amdgcn.s.setprio(i16 0)");
+    const Value *loaded = &b->state.values[pipeline->first];
+    for (unsigned i = 0; i < pipeline->count; i += 2) {
+        Value one = pipeline->pinned ? pin(b, loaded[i]) : loaded[i];
+        Value other = pipeline->pinned ? pin(b, loaded[i + 1]) : loaded[i + 1];
+        consume(b, binary(b, "mul", one, other));
+    }
+}
+
+static void start_loads(Builder *b, const Pipeline *pipeline) {
+    Value pointer = address(b, "%in", GLOBAL, input_offset(b, false));
+    for (unsigned i = 0; i < pipeline->count; i++)
+        b->state.values[pipeline->first + i] = load_in_asm(b, pointer, i);
+}
+
+static void pipeline_step(Builder *b, void *pipeline) {
+    work_wait_and_use(b, pipeline);
+    start_loads(b, pipeline);
+}
+
+// Loads and their waits in separate asm, at times across a back edge. LLVM knows of no link between
+// them, and may spill or copy a register in flight: such a kernel is set aside.
+void loads_in_asm(Builder *b, unsigned instructions) {
+    Pipeline pipeline = {b->variable_count, 2 * between(&b->random, 1, 5), instructions / 16,
+                         false};
+    pipeline.pinned = chance(&b->random, 40);
+    if (pipeline.first + pipeline.count > MAX_VARIABLES || b->vgpr_limit)
+        return;
+    start_loads(b, &pipeline);
+    if (!b->loop_depth && chance(&b->random, 70)) {
+        b->hidden_variables = pipeline.count;
+        emit_loop(b, ~0ull, true, (Body){pipeline_step, &pipeline});
+        b->hidden_variables = 0;
+    }
+    work_wait_and_use(b, &pipeline);
 }

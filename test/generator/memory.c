@@ -1,15 +1,13 @@
 #include "generator/statements.h"
 
-enum { FLAT, GLOBAL, LOCAL = 3, CONSTANT, PRIVATE };
-
-Value address(Builder *b, const char *base, int space, Value offset) {
+Value address(Builder *b, const char *base, Space space, Value offset) {
     if (offset.text[0] == '%' && (space == GLOBAL || space == CONSTANT) && offset.type == I32)
         offset = cast(b, "zext", offset, I64);
     return emit(b, OTHER, "getelementptr inbounds i8, ptr addrspace(%d) %s, %s %s", space, base,
                 type_of(offset), offset.text);
 }
 
-Value load(Builder *b, Type type, int space, Value pointer, const char *metadata) {
+Value load(Builder *b, Type type, Space space, Value pointer, const char *metadata) {
     Type loaded = types[type].floating ? I32 : type;
     Value value =
         emit(b, loaded, "load %s, ptr addrspace(%d) %s, align %u%s", types[loaded].name, space,
@@ -17,7 +15,7 @@ Value load(Builder *b, Type type, int space, Value pointer, const char *metadata
     return convert(b, value, type);
 }
 
-static void store(Builder *b, int space, Value pointer, Value value) {
+void store(Builder *b, Space space, Value pointer, Value value) {
     emit_void(b, "store %s %s, ptr addrspace(%d) %s", type_of(value), value.text, space,
               pointer.text);
 }
@@ -29,7 +27,7 @@ Value input_offset(Builder *b, bool uniform) {
 }
 
 Value load_input(Builder *b, Type type, Value offset) {
-    int space = chance(&b->random, 35) ? CONSTANT : GLOBAL;
+    Space space = chance(&b->random, 35) ? CONSTANT : GLOBAL;
     Value pointer = address(b, space == CONSTANT ? "%table" : "%in", space, offset);
     return load(b, type, space, pointer, chance(&b->random, 25) ? ", !invariant.load !{}" : "");
 }
@@ -75,7 +73,7 @@ static Value small_offset(Builder *b, unsigned places, unsigned size) {
     return with_constant(b, "mul", index, size);
 }
 
-static void load_or_store(Builder *b, int space, Value pointer, Type type) {
+static void load_or_store(Builder *b, Space space, Value pointer, Type type) {
     bool loads = chance(&b->random, 65);
     if (loads)
         consume(b, load(b, type, space, pointer, ""));
@@ -83,7 +81,7 @@ static void load_or_store(Builder *b, int space, Value pointer, Type type) {
         store(b, space, pointer, operand(b, type, false));
 }
 
-static Value flat(Builder *b, int space, Value pointer) {
+static Value flat(Builder *b, Space space, Value pointer) {
     return emit(b, OTHER, "addrspacecast ptr addrspace(%d) %s to ptr", space, pointer.text);
 }
 
@@ -115,32 +113,24 @@ void use_private_array(Builder *b) {
         emit(b, OTHER, "select i1 %s, ptr %s, ptr %s", test.text, private.text, global.text), I32);
 }
 
-static Value lds_cell(Builder *b, Value item, unsigned word, bool interleaved) {
-    Value offset = with_constant(b, "mul", item, interleaved ? 4 : 4 * LDS_WORDS_EACH);
-    Value first = address(b, named(OTHER, "@lds%u", b->seed).text, LOCAL, offset);
-    return address(b, first.text, LOCAL,
-                   named(I32, "%u", 4 * word * (interleaved ? b->group_size : 1)));
-}
-
-void exchange_through_lds(Builder *b) {
-    unsigned words = between(&b->random, 1, LDS_WORDS_EACH);
-    bool interleaved = chance(&b->random, 50);
-    Value item = named(I32, "%%item");
-    for (unsigned i = 0; i < words; i++) {
-        Value value = operand(b, I32, false);
-        store(b, LOCAL, lds_cell(b, item, i, interleaved), value);
-    }
-    barrier(b);
-    Value other = with_constant(b, "xor", item, between(&b->random, 1, b->group_size - 1));
-    Value values[LDS_WORDS_EACH];
-    for (unsigned i = 0; i < words; i++)
-        values[i] = load(b, chance(&b->random, 80) ? I32 : I16, LOCAL,
-                         lds_cell(b, other, i, interleaved), "");
-    barrier(b);
+// The row again, through a buffer descriptor, which LLVM cannot tell apart from other accesses.
+void use_buffer(Builder *b) {
+    Value offset = with_constant(b, "mul", named(I32, "%%id"), ROW_BYTES);
+    offset = binary(b, "add", offset, small_offset(b, 8, 8));
+    Value buffer = emit(b, OTHER,
+                        "call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) "
+                        "%%io, i16 0, i64 %d, i32 159744)",
+                        BUFFER_BYTES);
     if (chance(&b->random, 50))
-        statements(b, 12);
-    for (unsigned i = 0; i < words; i++)
-        consume(b, values[i]);
+        consume(b, emit(b, I32,
+                        "call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %s, i32 %s, "
+                        "i32 0, i32 0)",
+                        buffer.text, offset.text));
+    else
+        emit_void(b,
+                  "call void @llvm.amdgcn.raw.ptr.buffer.store(i32 %s, ptr addrspace(8) %s, i32 "
+                  "%s, i32 0, i32 0)",
+                  operand(b, I32, false).text, buffer.text, offset.text);
 }
 
 void atomic_update(Builder *b) {

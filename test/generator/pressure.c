@@ -62,14 +62,14 @@ void waiting_values(Builder *b, unsigned instructions) {
     const char *opcode = types[type].floating ? "fadd" : PICK(b, opcodes);
     Value source = kind < 3 ? input_offset(b, uniform) : operand(b, type, uniform);
     Value step = operand(b, type, true);
-    bool table = chance(&b->random, 40);
+    Space space = chance(&b->random, 40) ? CONSTANT : GLOBAL;
     if (kind < 3)
-        source = address(b, table ? "%table" : "%in", table ? 4 : 1, source);
+        source = address(b, space == CONSTANT ? "%table" : "%in", space, source);
     for (unsigned i = 0, stride = 8 << below(&b->random, 7); i < group.count; i++) {
         Value *value = &group.values[i];
         if (kind < 3)
-            *value = load(b, types[type].floating ? I32 : type, table ? 4 : 1,
-                          address(b, source.text, table ? 4 : 1, named(I32, "%u", i * stride)), "");
+            *value = load(b, types[type].floating ? I32 : type, space,
+                          address(b, source.text, space, named(I32, "%u", i * stride)), "");
         else if (kind < 5)
             *value = source = binary(b, types[type].floating ? "fadd" : "add", source, step);
         else if (kind < 9)
@@ -84,7 +84,8 @@ void waiting_values(Builder *b, unsigned instructions) {
 void late_consumers(Builder *b, unsigned instructions) {
     Group group = new_group(b, 8, instructions);
     for (unsigned i = 0; i < group.count; i++)
-        group.values[i] = load(b, I32, 1, address(b, "%row", 1, named(I32, "%u", 4 * i)), "");
+        group.values[i] =
+            load(b, I32, GLOBAL, address(b, "%row", GLOBAL, named(I32, "%u", 4 * i)), "");
     use_own_memory(b);
     loop(b, instructions);
     for (unsigned i = 0; i + 1 < group.count; i += 2)
@@ -98,8 +99,8 @@ void half_invariant_records(Builder *b, unsigned instructions) {
     Value counts[MOST];
     group.count &= ~1u;
     for (unsigned i = 0; i < group.count; i += 2) {
-        Value key = address(b, "%row", 1, named(I32, "%u", FIRST + i / 2 * RECORD_BYTES));
-        counts[i] = address(b, key.text, 1, named(I32, "8"));
+        Value key = address(b, "%row", GLOBAL, named(I32, "%u", FIRST + i / 2 * RECORD_BYTES));
+        counts[i] = address(b, key.text, GLOBAL, named(I32, "8"));
         group.values[i] =
             emit(b, I64, "load i64, ptr addrspace(1) %s, align 16, !invariant.load !{}", key.text);
         group.values[i + 1] =
@@ -135,10 +136,12 @@ void uniform_choices(Builder *b, unsigned instructions) {
 // The same in every lane, but made by the vector unit.
 void uniform_floats(Builder *b, unsigned instructions) {
     Group group = new_group(b, 6, instructions / 2);
-    Value scale = operand(b, F32, true), first = address(b, "%table", 4, input_offset(b, true));
+    Value scale = operand(b, F32, true),
+          first = address(b, "%table", CONSTANT, input_offset(b, true));
     bool divide = chance(&b->random, 25);
     for (unsigned i = 0; i < group.count; i++) {
-        Value raw = load(b, F32, 4, address(b, first.text, 4, named(I32, "%u", 4 * i)), "");
+        Value raw =
+            load(b, F32, CONSTANT, address(b, first.text, CONSTANT, named(I32, "%u", 4 * i)), "");
         group.values[i] = binary(b, divide ? "fdiv" : "fmul", scale, raw);
     }
     consume_in_loop(b, &group);
@@ -148,10 +151,11 @@ void uniform_floats(Builder *b, unsigned instructions) {
 void row_addresses(Builder *b, unsigned instructions) {
     Group group = new_group(b, 4, instructions / 2);
     Value step = cast(b, "zext", input_offset(b, true), I64);
-    Value starts = address(b, "%in", 1, input_offset(b, false));
+    Value starts = address(b, "%in", GLOBAL, input_offset(b, false));
     for (unsigned i = 0; i < group.count; i++) {
-        Value start = load(b, I32, 1, address(b, starts.text, 1, named(I32, "%u", 1024 * i)), "");
-        group.values[i] = address(b, "%in", 1, with_constant(b, "and", start, 0xfffc));
+        Value start =
+            load(b, I32, GLOBAL, address(b, starts.text, GLOBAL, named(I32, "%u", 1024 * i)), "");
+        group.values[i] = address(b, "%in", GLOBAL, with_constant(b, "and", start, 0xfffc));
     }
     unsigned entry = b->block, body = new_block(b), exit = new_block(b);
     emit_void(b, "br label %%b%u", body);
@@ -164,7 +168,7 @@ void row_addresses(Builder *b, unsigned instructions) {
                 body, i, body);
     }
     for (unsigned i = 0; i < group.count; i++) {
-        Value word = load(b, I32, 1, named(OTHER, "%%p%u.%u", body, i), "");
+        Value word = load(b, I32, GLOBAL, named(OTHER, "%%p%u.%u", body, i), "");
         emit_void(b, "%%t%u.%u = add i32 %%s%u.%u, %s", body, i, body, i, word.text);
         emit_void(b, "%%q%u.%u = getelementptr inbounds i8, ptr addrspace(1) %%p%u.%u, i64 %s",
                   body, i, body, i, step.text);
@@ -219,7 +223,7 @@ static void consume_between_walls(Builder *b, void *context) {
     const Group *group = context;
     bool grouped = chance(&b->random, 25);
     for (unsigned i = 0; i < group->count; i++) {
-        consume(b, load(b, I32, 1, address(b, "%in", 1, group->values[i]), ""));
+        consume(b, load(b, I32, GLOBAL, address(b, "%in", GLOBAL, group->values[i]), ""));
         if (i % 3 != 2)
             continue;
         if (grouped)
@@ -246,15 +250,15 @@ void loads_among_stores(Builder *b, unsigned instructions) {
     Group group = new_group(b, 6, instructions);
     Value base = named(OTHER, "%%row");
     if (chance(&b->random, 40))
-        base = address(b, "%row", 1,
+        base = address(b, "%row", GLOBAL,
                        with_constant(b, "shl", with_constant(b, "and", b->counter, 3), 3));
     for (unsigned i = 0; i < group.count; i++) {
         for (int writes = 0; writes <= chance(&b->random, 40) && writes < 2; writes++) {
             Type type = PICK(b, sizes);
             unsigned offset = below(&b->random, 96) & -(types[type].bits / 8);
-            Value pointer = address(b, base.text, 1, named(I32, "%u", offset));
+            Value pointer = address(b, base.text, GLOBAL, named(I32, "%u", offset));
             if (!writes)
-                group.values[i] = load(b, type, 1, pointer, "");
+                group.values[i] = load(b, type, GLOBAL, pointer, "");
             else
                 emit_void(b, "store %s %s, ptr addrspace(1) %s", types[type].name,
                           operand(b, type, false).text, pointer.text);

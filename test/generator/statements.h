@@ -15,6 +15,8 @@
 // column in the second.
 enum { ITEMS = 512, ROW_BYTES = 1024, BUFFER_BYTES = 2 * ITEMS * ROW_BYTES, LDS_WORDS_EACH = 8 };
 
+typedef enum { FLAT, GLOBAL, LOCAL = 3, CONSTANT, PRIVATE } Space;
+
 // Emits statements until about this many instructions are spent.
 void statements(Builder *b, unsigned instructions);
 
@@ -40,11 +42,13 @@ Body plain_body(unsigned *instructions);
 uint64_t some_variables(Builder *b, unsigned percent);
 void branch(Builder *b, unsigned instructions);
 void loop(Builder *b, unsigned instructions);
+void load_across_branch(Builder *b, unsigned instructions);
 
 // memory.c
-Value address(Builder *b, const char *base, int space, Value offset);
+Value address(Builder *b, const char *base, Space space, Value offset);
 // Of a type for which any bits will do, and converted to `type`.
-Value load(Builder *b, Type type, int space, Value pointer, const char *metadata);
+Value load(Builder *b, Type type, Space space, Value pointer, const char *metadata);
+void store(Builder *b, Space space, Value pointer, Value value);
 // From %in or %table, at an offset that is a multiple of 16 and below BUFFER_BYTES / 2.
 Value load_input(Builder *b, Type type, Value offset);
 Value input_offset(Builder *b, bool uniform);
@@ -52,16 +56,21 @@ void store_result(Builder *b, Value value);
 void use_input(Builder *b);
 void use_own_memory(Builder *b);
 void use_private_array(Builder *b);
-void exchange_through_lds(Builder *b);
+void use_buffer(Builder *b);
 void atomic_update(Builder *b);
 void call(Builder *b);
+
+// tiles.c
+void exchange(Builder *b);
+void guarded_copies(Builder *b, unsigned instructions);
+void tile_loop(Builder *b, unsigned instructions);
 
 // hardware.c
 void barrier(Builder *b);
 void cross_lanes(Builder *b);
 void whole_wave(Builder *b);
 void inline_asm(Builder *b);
-void write_mode(Builder *b);
+void write_mode(Builder *b, unsigned instructions);
 void loads_in_asm(Builder *b, unsigned instructions);
 
 // pressure.c: the shapes that Spillway's transformations look for

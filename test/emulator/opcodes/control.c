@@ -39,7 +39,7 @@ static void trap(Wave *wave, const Instruction *in) {
     FAULT_IN(wave, "trap");
 }
 
-CONTROL("s_trap s_sethalt s_code_end", trap);
+CONTROL("s_trap s_sethalt s_code_end v_illegal", trap);
 
 enum { ALWAYS, IF_SCC, IF_VCC, IF_EXEC, UNLESS = 4 };
 
