@@ -16,7 +16,7 @@ static Record origin(Arena *arena, Record file, const SpillwayBuiltKernel *kerne
     const char *features = strchr(kernel->target, ':');
     if (kernel->member) {
         const char *member = take_text(arena, kernel->member);
-        file.name = arena_format(arena, "%s(%s)", file.name, member);
+        file.name = arena_format(arena, "%s:%s", file.name, member);
         file.relative = arena_format(arena, "%s/%s", file.relative, member);
     }
     if (features) {

@@ -22,14 +22,14 @@ int compare_worst_first(const Subject *a, const Subject *b) {
                           COMPARE(y[SGPR_SPILLS], x[SGPR_SPILLS]),
                           COMPARE(b->is_kernel, a->is_kernel),
                           COMPARE(x[WAVES], y[WAVES]),
-                          COMPARE(y[VGPRS], x[VGPRS]),
-                          strverscmp(a->name, b->name),
-                          compare_identity(a, b)};
+                          COMPARE(y[VGPRS], x[VGPRS])};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         if (orders[i])
             return orders[i];
     }
-    return strcmp(a->record.path, b->record.path);
+    int order = strverscmp(a->name, b->name);
+    order = order ? order : compare_identity(a, b);
+    return order ? order : strcmp(a->record.name, b->record.name);
 }
 
 static int by_identity(const void *a, const void *b) {
@@ -40,11 +40,30 @@ static int worst_first(const void *a, const void *b) {
     return compare_worst_first(a, b);
 }
 
+// Of the records' names, the leading parts that all share are left out.
+static void tell_apart(Subject *namesakes, uint32_t count) {
+    const char *first = namesakes->record.name;
+    size_t shared = strlen(first) + 1;
+    for (uint32_t i = 1; i < count; i++) {
+        size_t length = 0;
+        while (length < shared && first[length] == namesakes[i].record.name[length])
+            length++;
+        shared = length;
+    }
+    if (shared > strlen(first))
+        return;
+    while (shared && !strchr("/:", first[shared - 1]))
+        shared--;
+    for (uint32_t i = 0; i < count; i++)
+        namesakes[i].origin = namesakes[i].record.name + shared;
+}
+
 static void mark_namesakes(Report *report) {
     SORT(*report, by_identity);
-    for (uint32_t i = 1; i < report->count; i++) {
-        if (!compare_identity(&report->items[i - 1], &report->items[i]))
-            report->items[i - 1].has_namesake = report->items[i].has_namesake = true;
+    for (uint32_t first = 0, end = 0; first < report->count; first = end) {
+        while (end < report->count && !compare_identity(&report->items[first], &report->items[end]))
+            end++;
+        tell_apart(&report->items[first], end - first);
     }
 }
 

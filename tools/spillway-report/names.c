@@ -1,6 +1,6 @@
 // A name loses, in turn and only until it fits: its parameters, its namespaces, the template
-// arguments that its siblings share, those that are not needed to tell it from them, and its
-// middle.
+// arguments that its siblings share, those that are not needed to tell it from them, the middle of
+// its long words, and its own middle.
 #include "names.h"
 
 #include "report.h"
@@ -250,15 +250,56 @@ static Names where_distinct(Arena *arena, Names names,
     return changed;
 }
 
-// The arguments tell siblings apart, so what stands ahead of them gives way first.
+// A word longer than `longest` keeps its two ends.
+static void cut_words(const char *name, size_t longest, char *out) {
+    while (*name) {
+        size_t length = 0;
+        while (is_word(name[length]))
+            length++;
+        if (length > longest) {
+            size_t tail = (longest - 1) / 2;
+            out = stpcpy(mempcpy(out, name, longest - 1 - tail), ELLIPSIS);
+            out = mempcpy(out, name + length - tail, tail);
+        } else {
+            length = MAX(length, 1);
+            out = mempcpy(out, name, length);
+        }
+        name += length;
+    }
+    *out = '\0';
+}
+
+// Leaves the first `spared` bytes as they are.
+static const char *with_short_words(Arena *arena, const char *name, size_t spared, unsigned width) {
+    enum { LONG_WORD = 32, SHORT_WORD = 8 };
+    char *cut = NEW(arena, char, 2 * strlen(name) + 1);
+    memcpy(cut, name, strlen(name) + 1);
+    for (size_t longest = LONG_WORD; longest >= SHORT_WORD && text_width(cut) > width; longest -= 4)
+        cut_words(name + spared, longest, cut + spared);
+    return cut;
+}
+
+// What tells siblings apart is mostly short, so long words give way first, the kernel's own last.
 static const char *cut_name(Arena *arena, const char *name, unsigned width) {
     if (text_width(name) <= width)
         return name;
-    const char *arguments = name + strcspn(name, "<");
-    unsigned rest = MIN(text_width(arguments), width - width / 3);
-    const char *head = cut_middle(arena, arena_string(arena, name, arguments - name), width - rest);
-    return arena_format(arena, "%s%s", head,
-                        cut_middle(arena, arguments, width - text_width(head)));
+    name = with_short_words(arena, name, strcspn(name, "<("), width);
+    return cut_middle(arena, with_short_words(arena, name, 0, width), width);
+}
+
+static void number_lookalikes(Arena *arena, Names forms, Names names, const unsigned *widths) {
+    const unsigned number_width = strlen(" #12345");
+    const uint32_t *clashes = number_clashes(arena, forms, names);
+    for (uint32_t i = 0; i < names.count; i++) {
+        if (clashes[i])
+            forms.items[i] =
+                cut_name(arena, forms.items[i], widths[i] - MIN(widths[i], number_width));
+    }
+    clashes = number_clashes(arena, forms, names); // the cuts may have made more
+    for (uint32_t i = 0; i < names.count; i++) {
+        if (clashes[i])
+            forms.items[i] = arena_format(arena, "%s #%u", forms.items[i], clashes[i]);
+    }
 }
 
 Names shorten_names(Arena *arena, Names names, const unsigned *widths) {
@@ -279,14 +320,6 @@ Names shorten_names(Arena *arena, Names names, const unsigned *widths) {
             form++;
         PUSH(arena, result, cut_name(arena, forms[form].items[i], widths[i]));
     }
-    const uint32_t *clashes = number_clashes(arena, result, names);
-    for (uint32_t i = 0; i < names.count; i++) {
-        if (!clashes[i])
-            continue;
-        const char *number = arena_format(arena, " #%u", clashes[i]);
-        unsigned room = widths[i] - MIN(widths[i], strlen(number));
-        result.items[i] =
-            arena_format(arena, "%s%s", cut_name(arena, result.items[i], room), number);
-    }
+    number_lookalikes(arena, result, names, widths);
     return result;
 }

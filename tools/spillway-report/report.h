@@ -58,7 +58,7 @@ typedef struct {
     Record record;
     Place place;
     bool has_summary, is_kernel;
-    bool has_namesake; // another function has its name and processor
+    const char *origin; // the part of its record's name that tells it from namesakes, or NULL
     Figures figures, stock;
     Stack stack;
     const Profile *before, *after;  // or NULL

@@ -51,11 +51,11 @@ typedef LIST(Row) Rows;
 
 static const char *tags_of(Arena *arena, const Subject *subject, int room) {
     const char *kind = subject->has_summary && !subject->is_kernel ? " [function]" : "";
-    if (!subject->has_namesake)
+    if (!subject->origin)
         return kind;
     int origin_room = room - (int)(strlen(kind) + strlen(" []"));
     return arena_format(arena, "%s [%s]", kind,
-                        cut_start(arena, subject->record.name, MAX(origin_room, 1)));
+                        cut_start(arena, subject->origin, MAX(origin_room, 1)));
 }
 
 // Fits each row's name and tags into `room` columns.
@@ -137,7 +137,7 @@ static int measure_columns(Layout *layout, Rows rows) {
 
 // The name comes last, and takes the room that the figures leave.
 static Layout lay_out(Arena *arena, Rows rows, int line) {
-    enum { ENOUGH = 64, TOO_LITTLE = 36 };
+    enum { ENOUGH = 100, TOO_LITTLE = 36 };
     int longest = strlen("Kernel");
     foreach_item (row, rows)
         longest = MAX(longest, (int)(text_width(row->subject->name) +
