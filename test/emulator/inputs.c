@@ -137,6 +137,8 @@ void make_inputs(Launch *launch) {
     uint32_t fixed_lds = kernel->descriptor.lds_bytes, next_lds = (fixed_lds + 15) & ~15u;
     uint32_t free_lds =
         next_lds < run->processor->lds_bytes ? run->processor->lds_bytes - next_lds : 0;
+    if (launch->settings->dynamic_lds > free_lds)
+        stop_run(&run->stop, UNSUPPORTED, "only %u bytes of LDS are left", free_lds);
     launch->dynamic_lds =
         launch->settings->dynamic_lds < 0 ? free_lds : launch->settings->dynamic_lds;
     run->lds_bytes = launch->dynamic_lds ? next_lds + launch->dynamic_lds : fixed_lds;
