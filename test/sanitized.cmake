@@ -8,6 +8,7 @@
 set(sanitizing_compiler "${LLVM_TOOLS_BINARY_DIR}/clang")
 set(sanitizing_flags -std=gnu17 -O1 -g -Wall -Wextra -ffp-contract=off -fno-omit-frame-pointer
     -fsanitize=address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE -DSPILLWAY_POISON_ARENA
+    -DSPILLWAY_ASSERTIONS
     "-I${PROJECT_SOURCE_DIR}/plugin")
 
 # Sets `objects` in the caller's scope.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MEMORY_PART_COUNT = 32 };
+enum { MEMORY_PART_COUNT = 32, MOST_OPEN_WRITES = 16 };
 
 typedef struct {
     uint32_t from, to;
@@ -19,12 +19,20 @@ typedef struct {
     uint32_t dead_writes; // between here and next_write
 } Location;
 
+// Writes off one base are told apart by their offsets. Up to a number of them stay open, ahead of
+// Location.next_write, and `readers` reach as far as that one.
+typedef struct {
+    Location location;
+    uint32_t open[MOST_OPEN_WRITES], open_count;
+} MemoryPart;
+
 struct GraphBuilder {
     Arena *arena;
     const Function *function;
     uint32_t *first_word; // by register; NO_ID if it cannot order anything and takes no room
     Location *words;
-    Location memory[MEMORY_PART_COUNT];
+    MemoryPart memory[MEMORY_PART_COUNT];
+    Instr *const *instrs; // of the region
     uint32_t region;
     PairList links; // node, next link
     PairList edges, defs, uses;
@@ -103,6 +111,32 @@ static void order_write(GraphBuilder *builder, Location *location, uint32_t node
     location->next_write = node;
 }
 
+static void order_access(GraphBuilder *builder, MemoryPart *part, uint32_t node, bool writes) {
+    Location *location = &part->location;
+    if (refresh(builder, location))
+        part->open_count = 0;
+    Address address = builder->instrs[node]->address;
+    bool closes = writes && (!address.base || part->open_count == MOST_OPEN_WRITES);
+    for (uint32_t i = 0; i < part->open_count; i++) {
+        if (closes || !are_disjoint(address, builder->instrs[part->open[i]]->address))
+            add_dependence(builder, node, part->open[i]);
+    }
+    if (!writes) {
+        order_read(builder, location, node);
+    } else if (closes) {
+        order_write(builder, location, node, false);
+        part->open_count = 0;
+    } else {
+        add_dependence(builder, node, location->next_write);
+        for (uint32_t link = location->readers; link; link = builder->links.items[link].to) {
+            uint32_t reader = builder->links.items[link].from;
+            if (!are_disjoint(address, builder->instrs[reader]->address))
+                add_dependence(builder, node, reader);
+        }
+        part->open[part->open_count++] = node;
+    }
+}
+
 static uint32_t new_value(GraphBuilder *builder, const Reg *reg, bool live_out) {
     RegFile file = reg->flags & REG_RESERVED ? FILE_NONE : reg->file;
     PUSH(builder->arena, builder->values, (Value){NO_ID, file, is_half(reg) ? 1 : 2, live_out});
@@ -161,11 +195,7 @@ static void add_node(GraphBuilder *builder, LiveWalk *walk, const Instr *instr, 
     }
     for (MemoryParts rest = instr->reads | instr->writes; rest; rest &= rest - 1) {
         int part = __builtin_ctz(rest);
-        refresh(builder, &builder->memory[part]);
-        if (instr->writes >> part & 1)
-            order_write(builder, &builder->memory[part], node, false);
-        else
-            order_read(builder, &builder->memory[part], node);
+        order_access(builder, &builder->memory[part], node, instr->writes >> part & 1);
     }
     live_walk_step(walk, instr);
 }
@@ -192,7 +222,7 @@ static Pressure in_halves(const LiveWalk *walk) {
     return halves;
 }
 
-static Pressure in_words(Pressure halves) {
+Pressure in_words(Pressure halves) {
     foreach_file (file)
         halves.regs[file] = (halves.regs[file] + 1) / 2;
     return halves;
@@ -202,24 +232,33 @@ Pressure pressure_at_ends(const Graph *graph) {
     return in_words(pressure_max(graph->live_in, graph->live_out));
 }
 
-Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32_t count) {
-    Arena *arena = builder->arena;
+RegionEnd region_end(const LiveWalk *walk) {
+    return (RegionEnd){in_halves(walk), alignment_waste(walk)};
+}
+
+void set_graph_ends(Graph *graph, RegionEnd in, RegionEnd out) {
+    // What alignment wastes at both ends is there in any order.
+    int waste = 2 * MIN(in.waste, out.waste);
+    graph->live_in = in.live;
+    graph->live_out = out.live;
+    graph->live_in.regs[FILE_VGPR] += waste;
+    graph->live_out.regs[FILE_VGPR] += waste;
+}
+
+Graph *build_graph(Arena *arena, GraphBuilder *builder, LiveWalk *walk, Instr **instrs,
+                   uint32_t count) {
     builder->region++;
+    builder->instrs = instrs;
     builder->links.count = builder->edges.count = builder->defs.count = builder->uses.count = 0;
     builder->values.count = builder->last_reader.count = 0;
-    PUSH(arena, builder->links, (Pair){0});
+    PUSH(builder->arena, builder->links, (Pair){0});
     memset(builder->last_edge, 0, count * sizeof(uint32_t));
 
     Graph *graph = NEW(arena, Graph, 1);
-    graph->live_out = in_halves(walk);
-    int waste_out = alignment_waste(walk);
+    RegionEnd end = region_end(walk);
     for (uint32_t node = count; node--;)
         add_node(builder, walk, instrs[node], node);
-    graph->live_in = in_halves(walk);
-    // What alignment wastes at both ends is there in any order.
-    int waste = 2 * MIN(waste_out, alignment_waste(walk));
-    graph->live_in.regs[FILE_VGPR] += waste;
-    graph->live_out.regs[FILE_VGPR] += waste;
+    set_graph_ends(graph, region_end(walk), end);
     graph->count = count;
     graph->value_count = builder->values.count;
     graph->instrs = DUPLICATE(arena, Instr *, instrs, count);
@@ -274,5 +313,5 @@ Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *orde
             profile[at] = here;
     }
     arena_release(scratch, mark);
-    return in_words(peak);
+    return peak;
 }

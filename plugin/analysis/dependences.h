@@ -37,6 +37,7 @@ typedef struct {
     Pressure live_in, live_out; // in halves, with what only passes through
 } Graph;
 
+Pressure in_words(Pressure halves);
 // No order needs fewer registers than are live at either end.
 Pressure pressure_at_ends(const Graph *graph);
 
@@ -45,10 +46,20 @@ typedef struct GraphBuilder GraphBuilder;
 // Holds the tables that all regions of a function share.
 GraphBuilder *graph_builder_new(Arena *arena, const Function *function);
 // `walk` stands behind the last of the instructions, and ends up ahead of the first.
-Graph *build_graph(GraphBuilder *builder, LiveWalk *walk, Instr **instrs, uint32_t count);
+Graph *build_graph(Arena *arena, GraphBuilder *builder, LiveWalk *walk, Instr **instrs,
+                   uint32_t count);
+
+typedef struct {
+    Pressure live; // in halves
+    int waste;
+} RegionEnd;
+
+// What only passes through a region can change while its graph stays the same.
+RegionEnd region_end(const LiveWalk *walk);
+void set_graph_ends(Graph *graph, RegionEnd in, RegionEnd out);
 
 // The peak of the region if its nodes run in `order`. If `profile` is given, it receives the
-// pressure at each place, in halves.
+// pressure at each place. Both are in halves.
 Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *order,
                         Pressure *profile);
 

@@ -7,6 +7,7 @@ typedef struct {
     LiveRanges ranges;
     uint32_t *first_word; // by register
     uint32_t *current;    // by word: its earliest segment so far, or 0
+    uint32_t *next_read;  // by register: the time of its earliest read so far
 } Builder;
 
 // The walk goes backward, so a segment grows at its beginning.
@@ -14,9 +15,10 @@ static void cover(Builder *builder, uint32_t reg, Lanes lanes, uint32_t begin, u
     LiveRanges *ranges = &builder->ranges;
     foreach_word (bit, lanes) {
         uint32_t *current = &builder->current[builder->first_word[reg] + bit / 2];
-        if (*current && ranges->segments.items[*current].begin <= end) {
-            ranges->segments.items[*current].begin =
-                MIN(ranges->segments.items[*current].begin, begin);
+        Segment *later = &ranges->segments.items[*current];
+        if (*current && later->begin <= end) {
+            later->begin = MIN(later->begin, begin);
+            later->end = MAX(later->end, end);
             continue;
         }
         *current = ranges->segments.count;
@@ -52,13 +54,20 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
             if (reg_of(function, def)->file != builder->file)
                 continue;
             define(builder, def, walk->lanes[def->reg], time + 1);
+            // Whoever took an unread word of a load sooner would have to wait for that load.
+            uint32_t read = MIN(builder->next_read[def->reg], end);
+            if (instr->flags & INSTR_LOAD && read > time)
+                cover(builder, def->reg, def->lanes & ~walk->lanes[def->reg], time + 1, read);
             if (def->flags & OPERAND_EARLY_CLOBBER)
                 cover(builder, def->reg, def->effective, time, time + 1);
         }
         foreach_use (use, instr) {
             if (reg_of(function, use)->file == builder->file)
                 cover(builder, use->reg, use->effective, top, time + 1);
+            builder->next_read[use->reg] = time;
         }
+        if (instr->flags & INSTR_CALL)
+            PUSH(builder->arena, builder->ranges.calls, time + 1);
         live_walk_step(walk, instr);
     }
 }
@@ -71,7 +80,8 @@ LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file
         .file = file,
         .ranges = {.latest = NEW(arena, uint32_t, regs),
                    .end = 2 * function_instr_count(function) + function->blocks.count},
-        .first_word = NEW(arena, uint32_t, regs)};
+        .first_word = NEW(arena, uint32_t, regs),
+        .next_read = NEW(arena, uint32_t, regs)};
     for (uint32_t reg = 0; reg < regs; reg++) {
         builder.first_word[reg] = words;
         words += (uint32_t)reg_width(&function->regs.items[reg]);

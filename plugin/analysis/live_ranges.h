@@ -16,6 +16,7 @@ typedef struct {
     LIST(Segment) segments;
     uint32_t *latest; // by register: the head of its chain of segments
     uint32_t end;
+    IdList calls; // the times at which they overwrite registers
 } LiveRanges;
 
 LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file);

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t *chains;          // by register
     bool *exposed;             // by register
     BlockState *states;
-    LIST(Seat) seats;
+    LIST(BundleSlot) slots;
     uint32_t bundle; // the one being filled
     IdList touched;
     Heap work;
@@ -78,11 +78,11 @@ static void add_live_in(Solver *solver, BlockState *state, Lanes lanes) {
     state->in |= lanes;
 }
 
-static void seat_reg(Solver *solver, uint32_t reg) {
+static void add_to_bundle(Solver *solver, uint32_t reg) {
     const Reg *info = &solver->function->regs.items[reg];
-    uint32_t shift = 2 * (solver->seats.count % MAX_WORDS);
+    uint32_t shift = 2 * (solver->slots.count % MAX_WORDS);
     for (int word = reg_width(info); word; word--)
-        PUSH(solver->arena, solver->seats, (Seat){info->lanes << shift, reg, shift});
+        PUSH(solver->arena, solver->slots, (BundleSlot){info->lanes << shift, reg, shift});
     for (uint32_t at = solver->chains[reg]; at; at = solver->effects.items[at].next) {
         const BlockEffect *effect = &solver->effects.items[at];
         BlockState *state = state_of(solver, effect->block);
@@ -110,15 +110,15 @@ static void solve_bundle(Solver *solver) {
     }
     solver->touched.count = 0;
     solver->bundle++;
-    while (solver->seats.count < solver->bundle * MAX_WORDS)
-        PUSH(arena, solver->seats, (Seat){0});
+    while (solver->slots.count < solver->bundle * MAX_WORDS)
+        PUSH(arena, solver->slots, (BundleSlot){0});
 }
 
 // The lists lie side by side in the order of the blocks, which is how walks read them.
 static Liveness list_findings(Arena *kept, const Solver *solver) {
     uint32_t blocks = solver->function->blocks.count;
     Liveness liveness = {NEW(kept, LiveList, blocks), NEW(kept, LiveList, blocks),
-                         DUPLICATE(kept, Seat, solver->seats.items, solver->seats.count)};
+                         DUPLICATE(kept, BundleSlot, solver->slots.items, solver->slots.count)};
     foreach_item (found, solver->findings) {
         liveness.in[found->block].capacity += found->in != 0;
         liveness.out[found->block].capacity += found->out != 0;
@@ -150,9 +150,9 @@ static Liveness solve(Arena *kept, Arena *scratch, const Function *function) {
         const Reg *info = &function->regs.items[reg];
         if (!solver.exposed[reg] || info->flags & REG_RESERVED)
             continue;
-        if (solver.seats.count + (uint32_t)reg_width(info) > (solver.bundle + 1) * MAX_WORDS)
+        if (solver.slots.count + (uint32_t)reg_width(info) > (solver.bundle + 1) * MAX_WORDS)
             solve_bundle(&solver);
-        seat_reg(&solver, reg);
+        add_to_bundle(&solver, reg);
     }
     solve_bundle(&solver);
     return list_findings(kept, &solver);
@@ -169,22 +169,22 @@ void remember_liveness(Arena *scratch, Function *function) {
     arena_release(scratch, mark);
 }
 
-static const Seat *lowest_seat(const Seat *seats, uint32_t bundle, Lanes lanes) {
-    return &seats[(size_t)bundle * MAX_WORDS + __builtin_ctzll(lanes) / 2];
+static const BundleSlot *lowest_slot(const BundleSlot *slots, uint32_t bundle, Lanes lanes) {
+    return &slots[(size_t)bundle * MAX_WORDS + __builtin_ctzll(lanes) / 2];
 }
 
 LiveCursor live_cursor(const Liveness *liveness, const LiveList *list) {
-    return (LiveCursor){.seats = liveness->seats, .next = list->items, .left = list->count};
+    return (LiveCursor){.slots = liveness->slots, .next = list->items, .left = list->count};
 }
 
 bool next_live(LiveCursor *cursor) {
     if (!cursor->left)
         return false;
     Lanes rest = cursor->next->lanes & ~cursor->seen;
-    const Seat *seat = lowest_seat(cursor->seats, cursor->next->bundle, rest);
-    cursor->live = (LiveReg){(rest & seat->lanes) >> seat->shift, seat->reg};
-    cursor->seen |= seat->lanes;
-    if (!(rest & ~seat->lanes)) {
+    const BundleSlot *slot = lowest_slot(cursor->slots, cursor->next->bundle, rest);
+    cursor->live = (LiveReg){(rest & slot->lanes) >> slot->shift, slot->reg};
+    cursor->seen |= slot->lanes;
+    if (!(rest & ~slot->lanes)) {
         cursor->next++;
         cursor->left--;
         cursor->seen = 0;
@@ -225,9 +225,9 @@ LiveWalk live_walk_new(Arena *arena, const Function *function, Liveness liveness
 
 static void change_bundle(LiveWalk *walk, uint32_t bundle, Lanes from, Lanes to) {
     for (Lanes changed = from ^ to; changed;) {
-        const Seat *seat = lowest_seat(walk->liveness.seats, bundle, changed);
-        set_live(walk, seat->reg, (to & seat->lanes) >> seat->shift);
-        changed &= ~seat->lanes;
+        const BundleSlot *slot = lowest_slot(walk->liveness.slots, bundle, changed);
+        set_live(walk, slot->reg, (to & slot->lanes) >> slot->shift);
+        changed &= ~slot->lanes;
     }
 }
 

@@ -22,16 +22,16 @@ typedef LIST(LiveBundle) LiveList; // in the order of the bundles
 typedef struct {
     Lanes lanes;
     uint32_t reg, shift;
-} Seat;
+} BundleSlot;
 
 // Reserved registers are in no list.
 typedef struct Liveness {
-    LiveList *in, *out; // by block
-    const Seat *seats;  // by word of all bundles
+    LiveList *in, *out;      // by block
+    const BundleSlot *slots; // by word of all bundles
 } Liveness;
 
 typedef struct {
-    const Seat *seats;
+    const BundleSlot *slots;
     const LiveBundle *next;
     uint32_t left; // bundles, with `next`
     Lanes seen;    // of `next`

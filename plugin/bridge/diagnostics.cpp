@@ -1,4 +1,5 @@
 #include "bridge/diagnostics.h"
+#include "bridge/isolation.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -16,6 +17,7 @@ struct Tap : DiagnosticHandler {
     std::unique_ptr<DiagnosticHandler> inner;
     FigureListener listener = nullptr;
     void *state = nullptr;
+    bool filters = false;
 
     bool handleDiagnostics(const DiagnosticInfo &info) override {
         const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
@@ -88,15 +90,16 @@ void bridge_report_error(LLVMContextRef context, const char *message) {
 
 void bridge_start_listening(LLVMContextRef context, FigureListener listener, void *state) {
     auto tap = std::make_unique<Tap>();
+    bool filters = tap->filters = respectsFilters(*unwrap(context));
     tap->inner = unwrap(context)->getDiagnosticHandler();
     tap->listener = listener;
     tap->state = state;
-    unwrap(context)->setDiagnosticHandler(std::move(tap), true);
+    unwrap(context)->setDiagnosticHandler(std::move(tap), filters);
 }
 
 void bridge_stop_listening(LLVMContextRef context) {
     std::unique_ptr<DiagnosticHandler> handler = unwrap(context)->getDiagnosticHandler();
     Tap &tap = static_cast<Tap &>(*handler);
     tap.inner->HasErrors |= tap.HasErrors;
-    unwrap(context)->setDiagnosticHandler(std::move(tap.inner), true);
+    unwrap(context)->setDiagnosticHandler(std::move(tap.inner), tap.filters);
 }

@@ -16,21 +16,26 @@ unsigned bridge_add_reg_like(MachineFn *function, unsigned reg) {
     return fresh.id();
 }
 
-unsigned bridge_add_reg(MachineFn *function, const char *class_name) {
+unsigned bridge_add_reg(MachineFn *function, unsigned class_id) {
     MachineFunction &mf = *unwrap(function);
-    return mf.getRegInfo().createVirtualRegister(findClass(mf, class_name)).id();
+    return mf.getRegInfo().createVirtualRegister(classOf(mf, class_id)).id();
 }
 
-void bridge_prefer(MachineFn *function, unsigned reg, unsigned number) {
-    constexpr unsigned OwnKind = 0x5311, NumberBits = 0xff; // a plain hint would yield to any copy
+void bridge_prefer(MachineFn *function, unsigned reg, unsigned first, bool high) {
+    constexpr unsigned OwnKind = 0x5311; // a plain hint would yield to any copy
     MachineRegisterInfo &regs = unwrap(function)->getRegInfo();
-    for (MCPhysReg candidate : *regs.getRegClass(reg)) {
-        if ((regs.getTargetRegisterInfo()->getEncodingValue(candidate) & NumberBits) != number)
-            continue;
+    const TargetRegisterInfo &info = *regs.getTargetRegisterInfo();
+    const TargetRegisterClass &members = *regs.getRegClass(reg);
+    auto lowest = [&](MCRegister of) { return *info.regunits(of).begin(); };
+    auto hint = [&](MCPhysReg candidate) {
+        if (!members.contains(candidate) || (lowest(candidate) == lowest(first)) == high)
+            return false;
         regs.setRegAllocationHint(reg, OwnKind, candidate);
         regs.addRegAllocationHint(reg, candidate);
-        return;
-    }
+        return true;
+    };
+    if (none_of(info.subregs_inclusive(first), hint))
+        (void)any_of(info.superregs(first), hint);
 }
 
 void bridge_move_to_end(MachineBlock *block, MachineInst *instr) {
@@ -46,14 +51,6 @@ MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr) {
     clone->setDebugLoc(DebugLoc());
     unwrap(block)->push_back(clone);
     return wrap(clone);
-}
-
-unsigned bridge_find_opcode(MachineFn *function, const char *name) {
-    const TargetInstrInfo *instrs = unwrap(function)->getSubtarget().getInstrInfo();
-    unsigned opcode = 0;
-    while (instrs->getName(opcode) != name)
-        opcode++;
-    return opcode;
 }
 
 MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode) {
@@ -73,6 +70,10 @@ void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool d
     for (unsigned part : parts)
         MachineInstrBuilder(mf, unwrap(instr))
             .addReg(reg, getDefRegState(def) | getUndefRegState(undef), part);
+}
+
+void bridge_add_physical_use(MachineInst *instr, unsigned reg) {
+    MachineInstrBuilder(*unwrap(instr)->getMF(), unwrap(instr)).addReg(reg, RegState::Undef);
 }
 
 void bridge_add_immediate(MachineInst *instr, int64_t value) {

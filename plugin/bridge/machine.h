@@ -27,11 +27,20 @@ MachineFnInfo bridge_describe_function(MachineFn *function);
 bool bridge_has_abnormal_edges(MachineFn *function);
 bool bridge_has_features(MachineFn *function, const char *features);
 // The target's own facts about the function, as YAML for LLVMDisposeMessage.
-char *bridge_target_info(MachineFn *function);
+char *bridge_target_info(MachineFn *function, bool with_defaults);
 bool bridge_branch_reaches(MachineFn *function, int64_t bytes);
 uint64_t bridge_stack_size(MachineFn *function);
-// The value of one of LLVM's own options of type unsigned.
-unsigned bridge_number_option(const char *name);
+// The VGPRs or SGPRs of a class that the prologue saves for the caller.
+unsigned bridge_count_saved(MachineFn *function, unsigned class_id);
+// One of LLVM's own options of type unsigned; NULL if there is none of that name.
+const unsigned *bridge_number_option(const char *name);
+// These give 0 for a name that LLVM does not have.
+unsigned bridge_find_class(MachineFn *function, const char *name);
+unsigned bridge_find_reg(MachineFn *function, const char *name);
+void bridge_find_opcodes(MachineFn *function, const char *const *names, unsigned *opcodes,
+                         unsigned count);
+bool bridge_has_pass(const char *name);
+bool bridge_knows_feature(MachineFn *function, const char *name);
 // Fills in one for each block number, relative to the entry.
 void bridge_block_frequencies(MachineFn *function, double *frequencies);
 
@@ -46,7 +55,7 @@ typedef struct {
     uint64_t target_flags;
     LLVMMetadataRef location;
     unsigned opcode, operand_count, memory_count;
-    bool meta, bundle, copy, terminator, call, inline_asm, convergent;
+    bool meta, bundle, in_bundle, copy, terminator, call, inline_asm, convergent;
     bool may_load, may_store, may_trap;
     bool ordered; // volatile, atomic or unknown memory, or effects that LLVM does not model
 } MachineInstInfo;
@@ -55,7 +64,7 @@ MachineInstInfo bridge_describe_instr(MachineInst *instr);
 bool bridge_is_debug(MachineInst *instr);
 bool bridge_is_boundary(MachineInst *instr);
 unsigned bridge_instr_size(MachineInst *instr);
-unsigned bridge_instr_latency(MachineInst *instr);
+const char *bridge_asm_text(MachineInst *instr);
 // Of a DBG_VALUE; empty otherwise. Not NUL-terminated.
 const char *bridge_variable_name(MachineInst *instr, size_t *length);
 
@@ -65,6 +74,7 @@ typedef enum {
     MACHINE_BLOCK,
     MACHINE_FRAME_INDEX,
     MACHINE_CLOBBERS,
+    MACHINE_METADATA,
     MACHINE_OTHER
 } MachineOperandKind;
 
@@ -77,11 +87,17 @@ typedef struct {
 } MachineOperandInfo;
 
 MachineOperandInfo bridge_describe_operand(MachineInst *instr, unsigned index);
-unsigned bridge_count_clobbered(MachineInst *instr, unsigned index, const char *class_name);
 bool bridge_clobbers(MachineInst *instr, unsigned index, unsigned reg);
 
 typedef struct {
-    LLVMValueRef object; // what the address is based on, or NULL
+    LLVMValueRef object; // what every pointer that it may use is based on, or NULL
+    LLVMValueRef base;   // its pointer without constant offsets, or NULL
+    int64_t offset;      // from `base`
+    uint64_t bytes;      // 0 if unknown
+    // Its own pointer and its offset from that. The flags below are those of the first of the
+    // accesses that LLVM has merged into this one.
+    LLVMValueRef pointer;
+    int64_t pointer_offset;
     unsigned address_space;
     bool invariant, dereferenceable;
 } MachineMemoryInfo;
@@ -94,22 +110,25 @@ const char *bridge_class_name(MachineFn *function, unsigned reg, uint64_t *lanes
 unsigned bridge_reg_parts(MachineFn *function, unsigned reg, unsigned *parts, unsigned capacity);
 const char *bridge_reg_name(MachineFn *function, unsigned reg);
 bool bridge_is_reserved(MachineFn *function, unsigned reg);
-unsigned bridge_count_allocatable(MachineFn *function, const char *class_name);
-// 1 + the place in the class of the last register that is used, among the first `limit`.
-unsigned bridge_count_used(MachineFn *function, const char *class_name, unsigned limit);
+// The register at `place` in a class, or 0 past its end.
+unsigned bridge_class_member(MachineFn *function, unsigned class_id, unsigned place);
+bool bridge_is_used(MachineFn *function, unsigned reg);
+// The registers that the function must keep for its caller, up to a 0.
+const uint16_t *bridge_callee_saved(MachineFn *function);
 
 // Editing. Whoever runs the pass brings the live intervals up to date afterwards.
 unsigned bridge_add_reg_like(MachineFn *function, unsigned reg);
-unsigned bridge_add_reg(MachineFn *function, const char *class_name);
-// Has the allocator try the register of its class with this hardware number ahead of all others.
-void bridge_prefer(MachineFn *function, unsigned reg, unsigned number);
+unsigned bridge_add_reg(MachineFn *function, unsigned class_id);
+// Has the allocator try, ahead of all others, the register of its class that starts with `first`,
+// or that is the upper half of it.
+void bridge_prefer(MachineFn *function, unsigned reg, unsigned first, bool high);
 void bridge_move_to_end(MachineBlock *block, MachineInst *instr);
 // The clone has no source line.
 MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr);
-unsigned bridge_find_opcode(MachineFn *function, const char *name);
 MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode);
-// Adds one operand for each sub-register that it takes to cover the lanes.
+// Adds one operand for each sub-register that it takes to cover the lanes of a virtual register.
 void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef);
+void bridge_add_physical_use(MachineInst *instr, unsigned reg);
 void bridge_add_immediate(MachineInst *instr, int64_t value);
 // Narrows the classes of its virtual registers to what it accepts.
 void bridge_constrain_operands(MachineInst *instr);

@@ -1,9 +1,9 @@
 // Registers Spillway's options and passes with whatever process has loaded the library.
 #include "bridge/unwrap.h"
-#include "codegen/hooks.h"
 
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/RegisterUsageInfo.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -34,10 +34,12 @@ struct CommandLine {
 struct SessionPass : ImmutablePass {
     static inline char ID;
     Session *session = nullptr;
-    bool alone;
+    bool alone, lent = false;
 
     explicit SessionPass(bool alone = true) : ImmutablePass(ID), alone(alone) {}
     bool doInitialization(Module &module) override {
+        if (lent)
+            return false;
         SmallVector<const char *> values;
         for (const auto &option : commandLine.options)
             values.push_back(option.getNumOccurrences() ? option.c_str() : nullptr);
@@ -45,8 +47,23 @@ struct SessionPass : ImmutablePass {
         return false;
     }
     bool doFinalization(Module &) override {
-        session_end(std::exchange(session, nullptr));
+        if (!lent)
+            session_end(std::exchange(session, nullptr));
         return false;
+    }
+};
+
+struct Prepare : ModulePass {
+    static inline char ID;
+    TargetMachine *machine;
+
+    explicit Prepare(TargetMachine *machine = nullptr) : ModulePass(ID), machine(machine) {}
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        usage.addRequired<SessionPass>();
+    }
+    bool runOnModule(Module &module) override {
+        return machine && prepare_module(getAnalysis<SessionPass>().session, wrap(&module),
+                                         reinterpret_cast<LLVMTargetMachineRef>(machine));
     }
 };
 
@@ -92,36 +109,63 @@ struct Optimize : Hook {
     }
 };
 
-const PassInfo *longBranchPass() {
-    return PassRegistry::getPassRegistry()->getPassInfo(StringRef("amdgpu-pre-ra-long-branch-reg"));
-}
-
 struct LongBranchGate : Hook {
     static inline char ID;
 
     LongBranchGate() : Hook(ID) {}
     bool runOnMachineFunction(MachineFunction &function) override {
         return !secures_long_branches(session(), wrap(&function)) &&
-               runMachinePass(*std::unique_ptr<Pass>(longBranchPass()->createPass()), function);
+               runMachinePass(*std::unique_ptr<Pass>(findPass(PASS_NAME_LONG_BRANCH)->createPass()),
+                              function);
     }
 };
 
-template <void (*observe)(Session *, MachineFn *)> struct Observer : Hook {
+template <LateStage stage> struct AtStage : Hook {
     static inline char ID;
 
-    Observer() : Hook(ID) {}
+    AtStage() : Hook(ID) {}
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        if (stage != STAGE_SIZED)
+            return Hook::getAnalysisUsage(usage);
+        usage.addRequired<SessionPass>();             // it may add blocks, and so preserves nothing
+        MachineFunctionPass::getAnalysisUsage(usage); // NOLINT(bugprone-parent-virtual-call)
+    }
     bool runOnMachineFunction(MachineFunction &function) override {
-        observe(session(), wrap(&function));
+        return reach_stage(session(), stage, wrap(&function));
+    }
+};
+
+struct TellCallers : Hook {
+    static inline char ID;
+
+    TellCallers() : Hook(ID) {}
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        usage.addRequired<PhysicalRegisterUsageInfoWrapperLegacy>();
+        Hook::getAnalysisUsage(usage);
+    }
+    bool runOnMachineFunction(MachineFunction &function) override {
+        auto &usage = getAnalysis<PhysicalRegisterUsageInfoWrapperLegacy>().getPRUI();
+        std::vector<uint32_t> mask = usage.getRegUsageInfo(function.getFunction());
+        if (mask.empty())
+            return false;
+        restrict_preserved(session(), wrap(&function), mask.data());
+        usage.storeUpdateRegUsageInfo(function.getFunction(), mask);
         return false;
     }
 };
 
 const RegisterPass<SessionPass> sessionPass("spillway-session", "Spillway state", false, true);
+const RegisterPass<Prepare> prepare("spillway-prepare", "Spillway rewrites and trip counts");
 const RegisterPass<Optimize> optimize("spillway", "Spillway passes, checker and trials");
 const RegisterPass<LongBranchGate> gate("spillway-long-branch-gate", "Spillway long-branch gate");
-const RegisterPass<Observer<observe_spills>> spills("spillway-count-spills",
+const RegisterPass<AtStage<STAGE_ALLOCATED>> spills("spillway-count-spills",
                                                     "Spillway spill count");
-const RegisterPass<Observer<finish_function>> finish("spillway-finish", "Spillway final figures");
+const RegisterPass<AtStage<STAGE_BUNDLED>> hold("spillway-hold-order", "Spillway order held");
+const RegisterPass<AtStage<STAGE_RESCHEDULED>> release("spillway-release-order",
+                                                       "Spillway order released");
+const RegisterPass<AtStage<STAGE_SIZED>> relax("spillway-far-branches", "Spillway far branches");
+const RegisterPass<AtStage<STAGE_RELAXED>> finish("spillway-finish", "Spillway final figures");
+const RegisterPass<TellCallers> tell("spillway-tell-callers", "Spillway registers for callers");
 
 const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machine,
                                                             legacy::PassManagerBase &passes,
@@ -133,9 +177,15 @@ const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machi
     config->insertPass(&MachineSchedulerID, &Optimize::ID);
     if (!triple.isAMDGCN())
         return;
-    config->substitutePass(longBranchPass()->getTypeInfo(), &LongBranchGate::ID);
-    config->insertPass(&StackSlotColoringID, &Observer<observe_spills>::ID);
-    config->insertPass(&BranchRelaxationPassID, &Observer<finish_function>::ID);
+    if (machine.getOptLevel() != CodeGenOptLevel::None)
+        passes.add(new Prepare(&machine));
+    if (const PassInfo *theirs = findPass(PASS_NAME_LONG_BRANCH))
+        config->substitutePass(theirs->getTypeInfo(), &LongBranchGate::ID);
+    const AnalysisID byStage[] = {&AtStage<STAGE_ALLOCATED>::ID,   &AtStage<STAGE_BUNDLED>::ID,
+                                  &AtStage<STAGE_RESCHEDULED>::ID, &AtStage<STAGE_SIZED>::ID,
+                                  &AtStage<STAGE_RELAXED>::ID,     &TellCallers::ID};
+    for (auto [after, stage] : lateStages())
+        config->insertPass(after, byStage[stage]);
 });
 
 struct CompileCopy : PassInfoMixin<CompileCopy> {
@@ -148,7 +198,25 @@ struct CompileCopy : PassInfoMixin<CompileCopy> {
     }
 };
 
+// Under -flto and -fgpu-rdc another process generates the code, and is not told of the plugin.
+void watchForBitcode(PassBuilder &builder) {
+    PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks();
+    if (!callbacks)
+        return;
+    auto optimizes = std::make_shared<bool>();
+    builder.registerOptimizerLastEPCallback(
+        [optimizes](ModulePassManager &, OptimizationLevel level, ThinOrFullLTOPhase) {
+            *optimizes = level != OptimizationLevel::O0;
+        });
+    callbacks->registerBeforeNonSkippedPassCallback([optimizes](StringRef pass, Any unit) {
+        const Module **module = any_cast<const Module *>(&unit);
+        if (module && pass.ends_with("BitcodeWriterPass") && std::exchange(*optimizes, false))
+            warn_of_late_codegen(wrap(*module));
+    });
+}
+
 void joinOptimizer(PassBuilder &builder) {
+    watchForBitcode(builder);
     builder.registerPipelineParsingCallback(
         [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
             if (name == "spillway")
@@ -158,6 +226,13 @@ void joinOptimizer(PassBuilder &builder) {
 }
 
 } // namespace
+
+void lendSession(Pass &pass, Session *session) {
+    if (pass.getPassID() != &SessionPass::ID)
+        return;
+    static_cast<SessionPass &>(pass).session = session;
+    static_cast<SessionPass &>(pass).lent = true;
+}
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
     return {LLVM_PLUGIN_API_VERSION, "Spillway", SPILLWAY_VERSION, joinOptimizer};

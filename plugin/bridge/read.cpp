@@ -10,7 +10,6 @@
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/MachineStableHash.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
-#include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -24,12 +23,45 @@ static const TargetRegisterInfo &regInfo(const MachineFunction *function) {
     return *function->getSubtarget().getRegisterInfo();
 }
 
-const TargetRegisterClass *findClass(const MachineFunction &function, StringRef name) {
-    for (const TargetRegisterClass *candidate : regInfo(&function).regclasses()) {
-        if (name == regInfo(&function).getRegClassName(candidate))
-            return candidate;
+unsigned bridge_find_class(MachineFn *function, const char *name) {
+    const TargetRegisterInfo &regs = regInfo(unwrap(function));
+    for (unsigned id = 0; id < regs.getNumRegClasses(); id++) {
+        if (!strcmp(name, regs.getRegClassName(regs.getRegClass(id))))
+            return id + 1;
     }
-    return nullptr;
+    return 0;
+}
+
+unsigned bridge_find_reg(MachineFn *function, const char *name) {
+    const TargetRegisterInfo &regs = regInfo(unwrap(function));
+    for (unsigned reg = 1; reg < regs.getNumRegs(); reg++) {
+        if (!strcmp(name, regs.getName(reg)))
+            return reg;
+    }
+    return 0;
+}
+
+void bridge_find_opcodes(MachineFn *function, const char *const *names, unsigned *opcodes,
+                         unsigned count) {
+    const TargetInstrInfo &instrs = instrInfo(unwrap(function));
+    StringMap<unsigned *> wanted;
+    for (unsigned i = 0; i < count; i++)
+        *(wanted[names[i]] = &opcodes[i]) = 0;
+    for (unsigned opcode = 1; opcode < instrs.getNumOpcodes() && count; opcode++) {
+        if (unsigned *found = wanted.lookup(instrs.getName(opcode))) {
+            *found = opcode;
+            count--;
+        }
+    }
+}
+
+bool bridge_has_pass(const char *name) {
+    return findPass(name);
+}
+
+bool bridge_knows_feature(MachineFn *function, const char *name) {
+    return any_of(unwrap(function)->getSubtarget().getAllProcessorFeatures(),
+                  [name](const SubtargetFeatureKV &feature) { return !strcmp(feature.Key, name); });
 }
 
 MachineFnInfo bridge_describe_function(MachineFn *function) {
@@ -58,12 +90,13 @@ bool bridge_has_features(MachineFn *function, const char *features) {
     return unwrap(function)->getSubtarget().checkFeatures(features);
 }
 
-char *bridge_target_info(MachineFn *function) {
+char *bridge_target_info(MachineFn *function, bool with_defaults) {
     std::unique_ptr<yaml::MachineFunctionInfo> info(
         unwrap(function)->getTarget().convertFuncInfoToYAML(*unwrap(function)));
     std::string text;
     raw_string_ostream stream(text);
     yaml::Output output(stream);
+    output.setWriteDefaultValues(with_defaults);
     output << info;
     return LLVMCreateMessage(text.c_str());
 }
@@ -74,6 +107,13 @@ bool bridge_branch_reaches(MachineFn *function, int64_t bytes) {
 
 uint64_t bridge_stack_size(MachineFn *function) {
     return unwrap(function)->getFrameInfo().getStackSize();
+}
+
+unsigned bridge_count_saved(MachineFn *function, unsigned class_id) {
+    const MachineFunction &mf = *unwrap(function);
+    return count_if(mf.getFrameInfo().getCalleeSavedInfo(), [&](const CalleeSavedInfo &saved) {
+        return classOf(mf, class_id)->contains(saved.getReg());
+    });
 }
 
 void bridge_block_frequencies(MachineFn *function, double *frequencies) {
@@ -114,6 +154,7 @@ MachineInstInfo bridge_describe_instr(MachineInst *instr) {
             mi.getNumMemOperands(),
             mi.isMetaInstruction(),
             mi.isBundle(),
+            mi.isInsideBundle(),
             mi.isCopy(),
             mi.isTerminator(),
             mi.isCall(),
@@ -138,10 +179,8 @@ unsigned bridge_instr_size(MachineInst *instr) {
     return instrInfo(unwrap(instr)->getMF()).getInstSizeInBytes(*unwrap(instr));
 }
 
-unsigned bridge_instr_latency(MachineInst *instr) {
-    TargetSchedModel model;
-    model.init(&unwrap(instr)->getMF()->getSubtarget());
-    return model.computeInstrLatency(unwrap(instr));
+const char *bridge_asm_text(MachineInst *instr) {
+    return unwrap(instr)->getOperand(InlineAsm::MIOp_AsmString).getSymbolName();
 }
 
 const char *bridge_variable_name(MachineInst *instr, size_t *length) {
@@ -162,11 +201,12 @@ MachineOperandInfo bridge_describe_operand(MachineInst *instr, unsigned index) {
                 nullptr,      mo.isDef(),       mo.isImplicit(),
                 mo.isUndef(), mo.isTied(),      mo.isEarlyClobber()};
     }
-    info.kind = mo.isImm()       ? MACHINE_IMMEDIATE
-                : mo.isMBB()     ? MACHINE_BLOCK
-                : mo.isFI()      ? MACHINE_FRAME_INDEX
-                : mo.isRegMask() ? MACHINE_CLOBBERS
-                                 : MACHINE_OTHER;
+    info.kind = mo.isImm()        ? MACHINE_IMMEDIATE
+                : mo.isMBB()      ? MACHINE_BLOCK
+                : mo.isFI()       ? MACHINE_FRAME_INDEX
+                : mo.isRegMask()  ? MACHINE_CLOBBERS
+                : mo.isMetadata() ? MACHINE_METADATA
+                                  : MACHINE_OTHER;
     info.value = mo.isImm()   ? mo.getImm()
                  : mo.isMBB() ? mo.getMBB()->getNumber()
                               : stableHashValue(mo);
@@ -180,8 +220,24 @@ bool bridge_clobbers(MachineInst *instr, unsigned index, unsigned reg) {
 
 MachineMemoryInfo bridge_describe_memory(MachineInst *instr, unsigned index) {
     const MachineMemOperand &access = *unwrap(instr)->memoperands()[index];
-    return {access.getValue() ? wrap(getUnderlyingObject(access.getValue())) : nullptr,
-            access.getAddrSpace(), access.isInvariant(), access.isDereferenceable()};
+    MachineMemoryInfo info = {};
+    info.address_space = access.getAddrSpace();
+    info.invariant = access.isInvariant();
+    info.dereferenceable = access.isDereferenceable();
+    if (access.getSize().hasValue() && !access.getSize().isScalable())
+        info.bytes = access.getSize().getValue().getFixedValue();
+    const Value *pointer = access.getValue();
+    if (!pointer || !pointer->getType()->isPointerTy())
+        return info;
+    SmallVector<const Value *, 2> objects;
+    getUnderlyingObjects(pointer, objects);
+    const DataLayout &layout = unwrap(instr)->getMF()->getDataLayout();
+    info.object = objects.size() == 1 ? wrap(objects[0]) : nullptr;
+    info.base = wrap(GetPointerBaseWithConstantOffset(pointer, info.offset, layout));
+    info.offset += access.getOffset();
+    info.pointer = wrap(pointer);
+    info.pointer_offset = access.getOffset();
+    return info;
 }
 
 const char *bridge_class_name(MachineFn *function, unsigned reg, uint64_t *lanes) {
@@ -207,26 +263,20 @@ bool bridge_is_reserved(MachineFn *function, unsigned reg) {
     return unwrap(function)->getRegInfo().isReserved(reg);
 }
 
-unsigned bridge_count_allocatable(MachineFn *function, const char *class_name) {
-    return count_if(*findClass(*unwrap(function), class_name),
-                    [&](MCPhysReg reg) { return !bridge_is_reserved(function, reg); });
+unsigned bridge_class_member(MachineFn *function, unsigned class_id, unsigned place) {
+    const TargetRegisterClass &members = *classOf(*unwrap(function), class_id);
+    return place < members.getNumRegs() ? members.getRegister(place).id() : 0;
 }
 
-unsigned bridge_count_used(MachineFn *function, const char *class_name, unsigned limit) {
-    ArrayRef<MCPhysReg> regs =
-        findClass(*unwrap(function), class_name)->getRegisters().take_front(limit);
-    while (!regs.empty() && !unwrap(function)->getRegInfo().isPhysRegUsed(regs.back(), true))
-        regs = regs.drop_back();
-    return regs.size();
+bool bridge_is_used(MachineFn *function, unsigned reg) {
+    return unwrap(function)->getRegInfo().isPhysRegUsed(reg, true);
 }
 
-unsigned bridge_number_option(const char *name) {
-    return *static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions().lookup(name));
+const uint16_t *bridge_callee_saved(MachineFn *function) {
+    return unwrap(function)->getRegInfo().getCalleeSavedRegs();
 }
 
-unsigned bridge_count_clobbered(MachineInst *instr, unsigned index, const char *class_name) {
-    MachineFunction &mf = *unwrap(instr)->getMF();
-    return count_if(*findClass(mf, class_name), [&](MCPhysReg reg) {
-        return !mf.getRegInfo().isReserved(reg) && bridge_clobbers(instr, index, reg);
-    });
+const unsigned *bridge_number_option(const char *name) {
+    auto *option = static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions().lookup(name));
+    return option ? &option->getValue() : nullptr;
 }

@@ -1,4 +1,5 @@
 #include "bridge/trial.h"
+#include "bridge/isolation.h"
 #include "bridge/unwrap.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -7,9 +8,9 @@
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/RegisterUsageInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
-#include <llvm/IR/LLVMRemarkStreamer.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -31,20 +32,12 @@ struct Callback : MachineFunctionPass {
     void getAnalysisUsage(AnalysisUsage &usage) const override {
         if (needsIntervals)
             usage.addRequired<LiveIntervalsWrapperPass>();
+        usage.addRequired<PhysicalRegisterUsageInfoWrapperLegacy>();
         usage.setPreservesAll();
         MachineFunctionPass::getAnalysisUsage(usage);
     }
     bool runOnMachineFunction(MachineFunction &function) override {
         call(*this, function);
-        return false;
-    }
-};
-
-struct Silence : DiagnosticHandler {
-    bool handleDiagnostics(const DiagnosticInfo &) override {
-        return true;
-    }
-    bool isAnyRemarkEnabled() const override {
         return false;
     }
 };
@@ -164,6 +157,15 @@ struct TrialRunner : legacy::PassManagerBase {
         config->addISelPasses();
         config->addMachinePasses();
         config->setInitialized();
+        passes.add(createRegUsageInfoCollector());
+        passes.add(new Callback(
+            [this](Callback &self, MachineFunction &function) {
+                ArrayRef<uint32_t> mask = self.getAnalysis<PhysicalRegisterUsageInfoWrapperLegacy>()
+                                              .getPRUI()
+                                              .getRegUsageInfo(function.getFunction());
+                steps->see_preserved(steps->context, mask.data(), mask.size());
+            },
+            false));
         passes.doInitialization();
     }
 
@@ -171,7 +173,7 @@ struct TrialRunner : legacy::PassManagerBase {
         AnalysisID id = pass->getPassID();
         const PassInfo *info = Pass::lookupPassInfo(id);
         StringRef name = info ? info->getPassArgument() : "";
-        if (name == "amdgpu-pre-ra-long-branch-reg" && keeping) {
+        if (name == PASS_NAME_LONG_BRANCH && keeping) {
             std::shared_ptr<Pass> own(pass);
             passes.add(new Callback(
                 [this, own](Callback &, MachineFunction &function) {
@@ -197,19 +199,41 @@ struct TrialRunner : legacy::PassManagerBase {
                         splitIntervals(function, intervals);
                 },
                 true));
-        if (id == &StackSlotColoringID && keeping)
-            passes.add(new Callback(
-                [this](Callback &, MachineFunction &function) {
-                    steps->see_spills(steps->context, wrap(&function));
-                },
-                false));
+        for (auto [after, stage] : lateStages()) {
+            if (id == after && keeping)
+                passes.add(new Callback(
+                    [this, stage = stage](Callback &, MachineFunction &function) {
+                        // Code that the allocator has given up on is in no state to be read.
+                        if (!function.getProperties().hasProperty(
+                                MachineFunctionProperties::Property::FailedRegAlloc))
+                            steps->at_stage(steps->context, stage, wrap(&function));
+                    },
+                    false));
+        }
         keeping = (keeping || id == &MachineSchedulerID) && id != &BranchRelaxationPassID;
     }
 };
 
+SmallVector<std::pair<AnalysisID, LateStage>> lateStages() {
+    SmallVector<std::pair<AnalysisID, LateStage>> stages = {
+        {&StackSlotColoringID, STAGE_ALLOCATED},
+        {&PostMachineSchedulerID, STAGE_RESCHEDULED},
+        {&BranchRelaxationPassID, STAGE_RELAXED}};
+    for (auto [name, stage] : {std::pair{PASS_NAME_BUNDLER, STAGE_BUNDLED},
+                               {PASS_NAME_SGPR_HAZARDS, STAGE_SIZED},
+                               {PASS_NAME_DELAY_ALU, STAGE_SIZED},
+                               {PASS_NAME_COLLECTOR, STAGE_COLLECTED}}) {
+        if (const PassInfo *pass = findPass(name))
+            stages.emplace_back(pass->getTypeInfo(), stage);
+    }
+    return stages;
+}
+
+bool bridge_can_finish(void) {
+    return !TargetPassConfig::hasLimitedCodeGenPipeline();
+}
+
 TrialRunner *bridge_new_trial_runner(MachineFn *function) {
-    if (TargetPassConfig::hasLimitedCodeGenPipeline())
-        return nullptr;
     return new TrialRunner(*unwrap(function)->getFunction().getParent(),
                            const_cast<TargetMachine &>(unwrap(function)->getTarget()));
 }
@@ -221,7 +245,6 @@ void bridge_free_trial_runner(TrialRunner *runner) {
 bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes,
                       const TrialSteps *steps) {
     Function &ir = unwrap(function)->getFunction();
-    LLVMContext &context = ir.getContext();
     MachineModuleInfo &functions = runner->functions->getMMI();
     functions.insertFunction(ir, std::make_unique<MachineFunction>(
                                      ir, unwrap(function)->getTarget(),
@@ -236,19 +259,8 @@ bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *
         addStandIns(*unwrap(indexes), *unwrap(function), copy, runner->standIns);
     }
 
-    std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
-    bool records = context.getLLVMRemarkStreamer();
-    context.setDiagnosticHandler(std::make_unique<Silence>());
-    context.setLLVMRemarkStreamer(nullptr);
+    Isolation isolation(ir.getContext());
     runner->passes.run(ir);
-    bool failed = context.getDiagHandlerPtr()->HasErrors;
-    context.setDiagnosticHandler(std::move(handler), true);
-    if (records)
-        context.setLLVMRemarkStreamer(
-            std::make_unique<LLVMRemarkStreamer>(*context.getMainRemarkStreamer()));
-
-    if (!failed)
-        steps->see_result(steps->context, wrap(&copy));
     functions.deleteMachineFunctionFor(ir);
-    return !failed;
+    return !isolation.sawErrors();
 }

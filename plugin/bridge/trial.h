@@ -3,6 +3,7 @@
 #define SPILLWAY_BRIDGE_TRIAL_H
 
 #include "bridge/machine.h"
+#include "bridge/stages.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -10,13 +11,16 @@ typedef struct TrialRunner TrialRunner;
 
 typedef struct {
     void *context;
-    void (*edit)(void *context, MachineFn *copy);       // NULL to leave the code as it is
-    void (*see_spills)(void *context, MachineFn *copy); // called behind each of two allocators
-    void (*see_result)(void *context, MachineFn *copy);
+    void (*edit)(void *context, MachineFn *copy); // NULL to leave the code as it is
+    void (*at_stage)(void *context, LateStage stage, MachineFn *copy);
+    // Receives LLVM's mask of the registers that the copy leaves alone; empty if nothing calls it.
+    void (*see_preserved)(void *context, const uint32_t *mask, unsigned words);
     bool reserve_for_long_branches; // run LLVM's own pass for that
 } TrialSteps;
 
-// For all functions of one module. NULL if the host stops code generation before its end.
+// False if the host starts or stops code generation midway.
+bool bridge_can_finish(void);
+// For all functions of one module.
 TrialRunner *bridge_new_trial_runner(MachineFn *function);
 void bridge_free_trial_runner(TrialRunner *runner);
 

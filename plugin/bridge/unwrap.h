@@ -2,10 +2,12 @@
 #ifndef SPILLWAY_BRIDGE_UNWRAP_H
 #define SPILLWAY_BRIDGE_UNWRAP_H
 
-#include "bridge/machine.h"
+#include "bridge/hooks.h"
 
 #include <llvm/CodeGen/LiveIntervals.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Support/CBindingWrapping.h>
 
 namespace llvm {
@@ -15,8 +17,21 @@ DEFINE_SIMPLE_CONVERSION_FUNCTIONS(MachineInstr, MachineInst *)
 DEFINE_SIMPLE_CONVERSION_FUNCTIONS(SlotIndexes, MachineIndexes *)
 } // namespace llvm
 
-const llvm::TargetRegisterClass *findClass(const llvm::MachineFunction &function,
-                                           llvm::StringRef name);
+// Classes are numbered from 1.
+inline const llvm::TargetRegisterClass *classOf(const llvm::MachineFunction &function,
+                                                unsigned id) {
+    return function.getSubtarget().getRegisterInfo()->getRegClass(id - 1);
+}
+
+inline const llvm::PassInfo *findPass(llvm::StringRef name) {
+    return llvm::PassRegistry::getPassRegistry()->getPassInfo(name);
+}
+
+// Each stage, with the pass that it follows.
+llvm::SmallVector<std::pair<llvm::AnalysisID, LateStage>> lateStages();
+
+// If the pass is the one that holds the session, has it use this one instead of a new one.
+void lendSession(llvm::Pass &pass, Session *session);
 
 // An edited function needs the first ahead of a fresh analysis of liveness, and the second behind
 // it. That leaves one state, whatever the history, so a copy compiled on trial gives the same code.

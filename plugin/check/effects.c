@@ -1,8 +1,6 @@
 #include "check/proof.h"
 
-#include <string.h>
-
-enum { MEMORY_PARTS = 32, KEEP_ALIVE_SEARCH = 4096 };
+enum { KEEP_ALIVE_SEARCH = 4096 };
 
 static bool is_same_operand(const Proof *proof, const Operand *old, const Operand *new) {
     const Reg *was = reg_of(proof->before.function, old), *is = reg_of(proof->after.function, new);
@@ -29,9 +27,9 @@ static bool keeps_constraints(const Instr *old, const Instr *new) {
 }
 
 static bool is_faithful(const Proof *proof, const Instr *old, const Instr *new) {
-    if ((old->name != new->name && strcmp(old->name, new->name) != 0) || old->shape != new->shape ||
-        old->flags != new->flags || old->target != new->target || old->reads != new->reads ||
-        old->writes != new->writes || old->operand_count != new->operand_count)
+    if (!same_operation(old, new) || (old->flags ^ new->flags) & ~INSTR_DUAL_ISSUE ||
+        old->target != new->target || old->reads != new->reads || old->writes != new->writes ||
+        old->operand_count != new->operand_count)
         return false;
     for (int i = 0; i < old->operand_count; i++) {
         if (!is_same_operand(proof, &old->operands[i], &new->operands[i]))
@@ -97,50 +95,39 @@ static const char *prove_copies(const Proof *proof) {
     return NULL;
 }
 
-// Each access keeps its place among the writes to a part of memory if it has as many of them ahead
-// of it as before.
-static uint32_t *count_earlier_writes(Arena *arena, const Listing *listing, int part,
-                                      uint32_t origins, bool is_original) {
-    uint32_t *counts = NEW(arena, uint32_t, origins), writes = 0;
-    for (uint32_t line = 0; line < listing->count; line++) {
-        const Instr *instr = listing->lines[line].instr;
-        if ((instr->reads | instr->writes) >> part & 1)
-            counts[is_original ? line : instr->origin] = writes;
-        writes += instr->writes >> part & 1;
-    }
-    return counts;
+// An access that the changed function has made, and the latest origin of any up to it.
+typedef struct {
+    uint32_t origin, latest;
+} Access;
+
+typedef LIST(Access) Accesses;
+
+static bool may_conflict(const Instr *a, const Instr *b) {
+    return (a->writes & (b->reads | b->writes) || a->reads & b->writes) &&
+           ((a->flags | b->flags) & INSTR_ORDERED || !are_disjoint(a->address, b->address));
 }
 
-// Parts that every instruction treats alike need one look, so this returns one of each kind.
-static MemoryParts distinct_parts(const Listing *listing) {
-    MemoryParts alike[MEMORY_PARTS], distinct = 0;
-    memset(alike, 0xff, sizeof alike);
-    for (uint32_t line = 0; line < listing->count; line++) {
-        MemoryParts reads = listing->lines[line].instr->reads,
-                    writes = listing->lines[line].instr->writes;
-        for (int part = 0; (reads || writes) && part < MEMORY_PARTS; part++)
-            alike[part] &=
-                (reads >> part & 1 ? reads : ~reads) & (writes >> part & 1 ? writes : ~writes);
+static bool was_overtaken(const Listing *before, const Accesses *earlier, uint32_t origin) {
+    for (uint32_t i = earlier->count; i && earlier->items[i - 1].latest > origin; i--) {
+        uint32_t other = earlier->items[i - 1].origin;
+        if (other > origin && may_conflict(before->lines[other].instr, before->lines[origin].instr))
+            return true;
     }
-    for (int part = 0; part < MEMORY_PARTS; part++)
-        distinct |= (MemoryParts)1 << __builtin_ctz(alike[part]);
-    return distinct;
+    return false;
 }
 
 static const char *prove_memory_order(const Proof *proof) {
-    uint32_t origins = proof->before.count;
-    for (MemoryParts rest = distinct_parts(&proof->before); rest; rest &= rest - 1) {
-        int part = __builtin_ctz(rest);
-        const uint32_t *old =
-            count_earlier_writes(proof->arena, &proof->before, part, origins, true);
-        const uint32_t *new =
-            count_earlier_writes(proof->arena, &proof->after, part, origins, false);
-        for (uint32_t line = 0; line < proof->after.count; line++) {
-            uint32_t origin = proof->after.lines[line].instr->origin;
-            if (origin != NO_ID && old[origin] != new[origin])
-                return object_to(proof, line,
-                                 "has changed places with an access to the same memory");
-        }
+    Accesses reads = {0}, writes = {0};
+    for (uint32_t line = 0; line < proof->after.count; line++) {
+        const Instr *instr = proof->after.lines[line].instr;
+        if (!instr->reads && !instr->writes)
+            continue;
+        if (was_overtaken(&proof->before, &writes, instr->origin) ||
+            (instr->writes && was_overtaken(&proof->before, &reads, instr->origin)))
+            return object_to(proof, line, "has changed places with an access to the same memory");
+        Accesses *own = instr->writes ? &writes : &reads;
+        uint32_t latest = own->count ? own->items[own->count - 1].latest : 0;
+        PUSH(proof->arena, *own, (Access){instr->origin, MAX(latest, instr->origin)});
     }
     return NULL;
 }

@@ -3,7 +3,7 @@
 // the join writes what the register holds already. So the original with those added computes the
 // same, and it is what the changed function is held against.
 #include "check/proof.h"
-#include "target/opcodes.h"
+#include "target/build.h"
 
 #define NO_LINE (NO_ID - 1) // an origin that prove_effects refuses
 

@@ -1,6 +1,6 @@
 #include "bridge/diagnostics.h"
+#include "bridge/hooks.h"
 #include "codegen/facts.h"
-#include "codegen/hooks.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <string.h>

@@ -2,13 +2,17 @@
 #ifndef SPILLWAY_CODEGEN_FACTS_H
 #define SPILLWAY_CODEGEN_FACTS_H
 
-#include "bridge/machine.h"
-#include "ir/ir.h"
+#include "codegen/session.h"
 
-// All but `callee_vgprs`.
-Facts read_facts(Arena *arena, MachineFn *function);
+// All but what depends on its calls.
+Facts read_facts(Session *session, MachineFn *function);
 
 // The value of a string attribute of a function, or NULL.
 const char *function_attribute(Arena *arena, LLVMValueRef function, const char *key);
+
+#define foreach_member(reg, place, function, class_id)                                             \
+    for (unsigned place = 0, reg;                                                                  \
+         (place) < REGS_IN_FILE && ((reg) = bridge_class_member(function, class_id, place));       \
+         (place)++)
 
 #endif

@@ -1,113 +1,41 @@
-// What is said of a function once LLVM has finished it.
-#include "bridge/diagnostics.h"
+#include "codegen/finish.h"
+
+#include "codegen/far_branches.h"
 #include "codegen/measure.h"
-#include "codegen/session.h"
+#include "codegen/summary.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static void emit_summary(const Session *session, const Record *record) {
-    Arena arena = {0};
-    Remarks remarks = {.arena = &arena};
-    const int *figures = session->summary;
-    size_t length;
-    const char *name = LLVMGetValueName2(record->ir, &length);
-    // It is an analysis, but whoever asks only for what Spillway did expects it too.
-    bool as_analysis = bridge_shows_remarks(session->context, BRIDGE_ANALYSIS, "spillway") ||
-                       !bridge_shows_remarks(session->context, BRIDGE_PASSED, "spillway");
-    remark(&remarks, as_analysis ? REMARK_ANALYSIS : REMARK_PASSED, "spillway", "Summary", NULL,
-           "{Name:s} on {Processor:s}: {Waves:d} of {MaxWaves:d} waves, {VGPRs:d} VGPRs, {AGPRs:d} "
-           "AGPRs, {SGPRs:d} SGPRs, {VGPRSpills:d} VGPR spills, {SGPRSpills:d} SGPR spills, "
-           "{ScratchBytes:d} bytes of scratch|{Kernel:d}{Format:d}",
-           arena_string(&arena, name, length), record->facts.processor, figures[FIGURE_WAVES],
-           MAX(record->target.max_waves, figures[FIGURE_WAVES]), figures[FIGURE_VGPRS],
-           figures[FIGURE_AGPRS], figures[FIGURE_SGPRS], figures[FIGURE_VGPR_SPILLS],
-           figures[FIGURE_SGPR_SPILLS], figures[FIGURE_SCRATCH], (int)record->facts.kernel,
-           REMARK_FORMAT);
-    emit_remarks(record->ir, &remarks);
-    arena_free(&arena);
+bool advance_to_stage(Session *session, Record *record, LateStage stage, MachineFn *function,
+                      Arena *arena) {
+    skip_optional_passes(&record->steering, stage == STAGE_BUNDLED && record->own_order);
+    if (stage == STAGE_SIZED)
+        return record->own_long_branches && relax_far_branches(session, record, function);
+    // Callers need the figures of a callable function.
+    if (!arena && !session->wants_remarks && record->facts.kernel)
+        return false;
+    if (stage == STAGE_ALLOCATED)
+        count_spills(session, function, &record->figures);
+    else if (stage == STAGE_RELAXED && record->known)
+        measure_code(session, record, function, arena, &record->figures);
+    return false;
 }
 
-// A figure that depends on a callee not seen yet comes as an expression, and the one that was read
-// off the code stands.
-static void hear_figure(void *state, const char *key, const char *value) {
-    static const char *const keys[FIGURE_COUNT] = {
-        "Occupancy", "NumVGPR", "NumAGPR", "NumSGPR", "VGPRSpill", "SGPRSpill", "ScratchSize"};
-    Session *session = state;
-    char *end;
-    long number = strtol(value, &end, 10);
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        if (!strcmp(key, keys[figure]) && end != value && !*end)
-            session->summary[figure] = (int)number;
-    }
-    if (session->printing && !strcmp(key, keys[FIGURE_VGPR_SPILLS])) { // the last of them
-        const Record *record = session->printing;
-        session->printing = NULL;
-        emit_summary(session, record);
-    }
-}
-
-static void summarize(Session *session, const Record *record, MachineFn *function) {
-    const Figures *figures = &record->figures;
-    int extra_sgprs = record->known ? count_extra_sgprs(function, &record->target) : 0;
-    const int read_off[FIGURE_COUNT] = {figures->waves,
-                                        figures->regs[FILE_VGPR],
-                                        figures->regs[FILE_AGPR],
-                                        figures->regs[FILE_SGPR] + extra_sgprs,
-                                        figures->vgpr_spills,
-                                        figures->sgpr_spills,
-                                        (int)MIN(bridge_stack_size(function), INT32_MAX)};
-    memcpy(session->summary, read_off, sizeof read_off);
-    if (!record->facts.kernel) {
-        if (record->known)
-            emit_summary(session, record);
-        return;
-    }
-    session->printing = record;
-    if (!session->listening)
-        bridge_start_listening(session->context, hear_figure, session);
-    session->listening = true;
-}
-
-static void report_long_jumps(const Record *record) {
-    Arena arena = {0};
-    Remarks remarks = {.arena = &arena};
-    int jumps = record->figures.long_jumps, pairs = (int)record->secured_pairs;
-    if (pairs)
-        remark(&remarks, REMARK_ANALYSIS, "spillway-long-branch", "LongJumps", NULL,
-               "the final code has {Jumps:d} long jump(s); a pair was secured at {Secured:d} "
-               "branch(es)",
-               jumps, pairs);
-    else if (jumps)
-        remark(&remarks, REMARK_MISSED, "spillway-long-branch", "Unforeseen", NULL,
-               "missed {Jumps:d} long jump(s): no pair was secured, so each takes one that happens "
-               "to be free, or saves one in scratch",
-               jumps);
-    emit_remarks(record->ir, &remarks);
-    arena_free(&arena);
-}
-
-void observe_spills(Session *session, MachineFn *function) {
-    if (session->wants_summaries)
-        count_spills(function, &session->opcodes, &record_for(session, function)->figures);
-}
-
-void finish_function(Session *session, MachineFn *function) {
-    Record *record = session->wants_summaries
-                         ? record_for(session, function)
-                         : find_record(session, bridge_describe_function(function).ir);
+bool reach_stage(Session *session, LateStage stage, MachineFn *function) {
+    // At -O0 the passes have not seen the function.
+    bool seen = find_record(session, bridge_describe_function(function).ir);
+    Record *record = seen || session->wants_summaries ? record_for(session, function) : NULL;
     if (!record)
-        return;
-    stop_steering(&record->steering);
-    if (record->known && (session->wants_remarks || !record->facts.kernel)) {
-        measure_code(function, &session->opcodes, &record->target, &record->figures);
-        const int *regs = record->figures.regs;
-        int own =
-            vector_footprint(&record->target, (Pressure){{0, regs[FILE_VGPR], regs[FILE_AGPR]}});
-        record->footprint = MAX((uint32_t)own, record->facts.callee_vgprs);
-    }
-    if (session->wants_remarks && record->own_long_branches)
-        report_long_jumps(record);
-    if (session->wants_summaries)
-        summarize(session, record, function);
+        return false;
+    bool changed =
+        advance_to_stage(session, record, stage, function, session->aside ? &session->arena : NULL);
+    if (stage == STAGE_RELAXED && session->wants_remarks)
+        report_final_code(session, record);
+    return changed;
+}
+
+// Callers are compiled as if the function were LLVM's own, so that nothing changes for them but
+// for the better.
+void restrict_preserved(Session *session, MachineFn *function, uint32_t *mask) {
+    const Record *record = find_record(session, bridge_describe_function(function).ir);
+    for (uint32_t i = 0; record && record->changed && i < record->stock.preserved_words; i++)
+        mask[i] &= record->stock.preserved[i];
 }

@@ -1,5 +1,7 @@
 #include "codegen/lowering.h"
 
+#include "codegen/facts.h"
+
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -28,12 +30,12 @@ const Physical *lower_physical(Lowering *lowering, unsigned reg) {
         return lowering->physicals[reg];
     Physical *physical = lowering->physicals[reg] = NEW(&lowering->scratch, Physical, 1);
     physical->reserved = bridge_is_reserved(lowering->source, reg);
-    physical->pins = !may_move_around(lowering->amdgpu, bridge_reg_name(lowering->source, reg),
-                                      physical->reserved);
+    physical->pins =
+        !lowering->isa->may_move_around(bridge_reg_name(lowering->source, reg), physical->reserved);
     unsigned parts[MOST_PARTS], count = bridge_reg_parts(lowering->source, reg, parts, MOST_PARTS);
     for (unsigned i = 0; i < count; i++) {
         const char *name = bridge_reg_name(lowering->source, parts[i]);
-        PhysicalPart kind = classify_physical_part(lowering->amdgpu, name);
+        PhysicalPart kind = lowering->isa->classify_physical_part(name);
         uint32_t id = physical_reg(lowering, parts[i], &kind, name);
         if (physical->reserved) {
             lowering->result.function->regs.items[id].flags |= REG_RESERVED;
@@ -53,7 +55,7 @@ Reg *lower_virtual(Lowering *lowering, unsigned reg) {
     uint64_t lanes;
     const char *variable = info->name, *name = bridge_class_name(lowering->source, reg, &lanes);
     if (name)
-        *info = classify_reg_class(lowering->amdgpu, name, lanes);
+        *info = lowering->isa->classify_reg_class(name, lanes);
     else
         lowering->result.refusal = "a register has no class yet";
     info->name = variable;
@@ -74,6 +76,20 @@ static void note_variable(Lowering *lowering, MachineInst *debug) {
     }
 }
 
+static void note_clobbers(const Lowering *lowering, const Call *call) {
+    const unsigned *classes = lowering->request->session->names.classes;
+    Facts *facts = &lowering->result.function->facts;
+    uint32_t sgprs = 0;
+    foreach_member (reg, place, lowering->source, classes[CLASS_SGPR])
+        sgprs += !bridge_is_reserved(lowering->source, reg) &&
+                 bridge_clobbers(call->source, call->mask, reg);
+    facts->call_clobbers = MAX(facts->call_clobbers, sgprs);
+    foreach_member (reg, place, lowering->source, classes[CLASS_VGPR]) {
+        if (bridge_clobbers(call->source, call->mask, reg))
+            mask_add(&facts->clobbered_vgprs, place);
+    }
+}
+
 // A call writes every physical register that it does not promise to keep. It does keep exec.
 static void add_clobbers(Lowering *lowering, const Call *call) {
     const Lowered *result = &lowering->result;
@@ -82,11 +98,6 @@ static void add_clobbers(Lowering *lowering, const Call *call) {
         NEW(lowering->arena, Operand, instr->operand_count + result->physical_count);
     memcpy(operands, instr->operands, instr->operand_count * sizeof *operands);
     instr->operands = operands;
-    if (lowering->amdgpu) {
-        uint32_t clobbered = bridge_count_clobbered(call->source, call->mask, "SGPR_32");
-        result->function->facts.call_clobbers =
-            MAX(result->function->facts.call_clobbers, clobbered);
-    }
     for (uint32_t id = 0; id < result->physical_count; id++) {
         const Reg *reg = &result->function->regs.items[id];
         bool named = false;
@@ -116,8 +127,11 @@ static void number_registers(Lowering *lowering, unsigned virtual_count) {
             }
         }
     }
-    foreach_item (call, lowering->calls)
+    foreach_item (call, lowering->calls) {
         add_clobbers(lowering, call);
+        if (lowering->isa->gpu)
+            note_clobbers(lowering, call);
+    }
 }
 
 static const SourceLoc *function_loc(Arena *arena, LLVMValueRef function) {
@@ -130,31 +144,10 @@ static const SourceLoc *function_loc(Arena *arena, LLVMValueRef function) {
     return DUPLICATE(arena, SourceLoc, &loc, 1);
 }
 
-Function *lower_graph(Arena *arena, MachineFn *source, uint32_t **numbers) {
-    MachineFnInfo info = bridge_describe_function(source);
-    size_t length;
-    const char *name = LLVMGetValueName2(info.ir, &length);
-    Function *function = function_new(arena, arena_string(arena, name, length));
-    *numbers = NEW(arena, uint32_t, info.block_numbers);
-    foreach_machine_block (block, source)
-        (*numbers)[bridge_block_number(block)] = add_block(function, 1);
-    foreach_machine_block (block, source) {
-        MachineBlock *next;
-        for (unsigned i = 0; (next = bridge_successor(block, i)); i++)
-            add_edge(function, (*numbers)[bridge_block_number(block)],
-                     (*numbers)[bridge_block_number(next)]);
-    }
-    return function;
-}
-
-static void lower_blocks(Lowering *lowering, unsigned block_numbers) {
+static void lower_blocks(Lowering *lowering) {
     const LowerRequest *request = lowering->request;
-    double *frequencies = NEW(&lowering->scratch, double, block_numbers);
-    if (!request->earlier)
-        bridge_block_frequencies(lowering->source, frequencies);
     Block *block = lowering->result.function->blocks.items;
     foreach_machine_block (source, lowering->source) {
-        block->frequency = frequencies[bridge_block_number(source)];
         lowering->exec_turn++;
         foreach_machine_instr (instr, source) {
             if (!bridge_is_debug(instr))
@@ -175,7 +168,7 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
     Lowering lowering = {.source = source,
                          .request = request,
                          .arena = request->arena,
-                         .amdgpu = info.amdgpu,
+                         .isa = request->session->opcodes.isa,
                          .pixel_shader = LLVMGetFunctionCallConv(info.ir) == LLVMAMDGPUPSCallConv};
     lowering.physicals = NEW(&lowering.scratch, Physical *, info.physical_regs);
     lowering.virtuals = NEW(&lowering.scratch, Reg, info.virtual_regs);
@@ -189,11 +182,16 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
         PUSH(request->arena, lowering.result.physical_parts,
              request->earlier->physical_parts.items[id]);
     }
-    lower_blocks(&lowering, info.block_numbers);
+    if (!request->earlier)
+        lower_weights(function, analyse_cfg(&lowering.scratch, function), source,
+                      request->session->trips);
+    lower_blocks(&lowering);
     if (lowering.result.refusal) {
         lowering.result.function = NULL;
     } else {
         number_registers(&lowering, info.virtual_regs);
+        if (lowering.counts_loads)
+            pin_vector_loads(function);
         function_reset_origins(function);
     }
     arena_free(&lowering.scratch);

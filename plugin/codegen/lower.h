@@ -2,7 +2,8 @@
 #ifndef SPILLWAY_CODEGEN_LOWER_H
 #define SPILLWAY_CODEGEN_LOWER_H
 
-#include "codegen/opcode_cache.h"
+#include "codegen/graph.h"
+#include "codegen/session.h"
 
 typedef struct {
     Function *function;  // NULL if it cannot be lowered
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    OpcodeCache *opcodes;
+    Session *session;
     const Facts *facts;
     const Target *target;
     // An earlier form of the same function, whose physical registers keep their numbers; or NULL.
@@ -25,13 +26,5 @@ typedef struct {
 } LowerRequest;
 
 Lowered lower_function(MachineFn *source, const LowerRequest *request);
-
-// The blocks and edges alone. `numbers` receives the IR's number for each of LLVM's.
-Function *lower_graph(Arena *arena, MachineFn *source, uint32_t **numbers);
-
-#define foreach_machine_block(block, function)                                                     \
-    for (MachineBlock *block = NULL; ((block) = bridge_next_block(function, block));)
-#define foreach_machine_instr(instr, block)                                                        \
-    for (MachineInst *instr = NULL; ((instr) = bridge_next_instr(block, instr));)
 
 #endif

@@ -1,7 +1,9 @@
 #include "codegen/lowering.h"
 
+#include "target/inline_asm.h"
+#include "target/opcodes.h"
+
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 typedef struct {
     Lowering *lowering;
@@ -9,9 +11,11 @@ typedef struct {
     MachineInst *source;
     MachineInstInfo info;
     Opcode opcode;
+    Timing timing;
+    AsmEffects text; // of inline asm
     Instr instr;
     int clobber_mask; // the operand, or -1
-    bool reads_exec_implicitly, reads_exec, writes_exec;
+    bool reads_exec_implicitly, reads_exec, writes_exec, reads_mode;
     bool vector_def, vector_use, names_physical, defines_fixed_reg;
 } Draft;
 
@@ -39,11 +43,12 @@ static void add_virtual(Draft *draft, const MachineOperandInfo *info, Operand op
         return;
     }
     operand.reg = info->reg;
-    operand.lanes = draft->lowering->amdgpu && info->value ? info->value & reg->lanes : reg->lanes;
+    operand.lanes =
+        draft->lowering->isa->gpu && info->value ? info->value & reg->lanes : reg->lanes;
     if (info->def && info->undef && operand.lanes != reg->lanes)
         operand.flags |= OPERAND_UNDEF;
     add_operand(draft, reg, operand);
-    if (draft->lowering->amdgpu)
+    if (draft->lowering->isa->gpu)
         return;
     // Without lanes, writing a part of a register reads the rest.
     mix_shape(&draft->instr, 0, info->value);
@@ -61,6 +66,7 @@ static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand o
         return;
     }
     const Physical *physical = lower_physical(draft->lowering, info->reg);
+    draft->reads_mode |= info->reg == draft->lowering->request->session->names.regs[NAMED_MODE];
     if (physical->pins)
         draft->instr.flags |= INSTR_WALL;
     foreach_item (part, physical->parts) {
@@ -92,7 +98,7 @@ static void add_physical(Draft *draft, const MachineOperandInfo *info, Operand o
 
 static void add_operands(Draft *draft) {
     Lowering *lowering = draft->lowering;
-    lowering->operands.count = 0;
+    lowering->operands.count = lowering->immediates.count = 0;
     for (unsigned slot = 0; slot < draft->info.operand_count; slot++) {
         MachineOperandInfo info = bridge_describe_operand(draft->source, slot);
         if (info.kind == MACHINE_REG) {
@@ -101,7 +107,11 @@ static void add_operands(Draft *draft) {
                 (info.reg & VIRTUAL_REG_BIT ? add_virtual : add_physical)(draft, &info, operand);
             continue;
         }
-        mix_shape(&draft->instr, slot, info.value);
+        if (info.kind == MACHINE_IMMEDIATE)
+            PUSH(&lowering->scratch, lowering->immediates,
+                 (Immediate){(int64_t)info.value, (uint16_t)slot});
+        else if (info.kind != MACHINE_METADATA)
+            mix_shape(&draft->instr, slot, info.value);
         if (info.kind == MACHINE_BLOCK && draft->info.terminator)
             draft->instr.target = lowering->block_numbers[info.value];
         else if (info.kind == MACHINE_FRAME_INDEX)
@@ -111,6 +121,54 @@ static void add_operands(Draft *draft) {
         else if (info.global && draft->info.call)
             PUSH(lowering->arena, lowering->result.callees, info.global);
     }
+}
+
+static void add_hidden(Draft *draft, NamedReg named, bool def) {
+    MachineOperandInfo info = {.kind = MACHINE_REG,
+                               .reg = draft->lowering->request->session->names.regs[named],
+                               .def = def,
+                               .implicit = true};
+    add_physical(
+        draft, &info,
+        (Operand){.slot = (uint16_t)draft->info.operand_count, .flags = def ? OPERAND_DEF : 0});
+}
+
+// What the hardware does and LLVM's description leaves out.
+static void add_hidden_operands(Draft *draft) {
+    if (!draft->lowering->isa->gpu)
+        return;
+    if ((draft->opcode.reads_mode || draft->info.inline_asm) && !draft->reads_mode)
+        add_hidden(draft, NAMED_MODE, false);
+    if (draft->text.writes_mode)
+        add_hidden(draft, NAMED_MODE, true);
+    if (draft->text.writes_exec)
+        add_hidden(draft, NAMED_EXEC, true);
+}
+
+// One instruction of vector arithmetic is just that, but keeps its place among volatile asm.
+static void read_asm(Draft *draft) {
+    MachineInstInfo *info = &draft->info;
+    draft->text = read_inline_asm(bridge_asm_text(draft->source));
+    draft->text.plain &= !info->may_load && !info->may_store && !info->terminator;
+    draft->lowering->counts_loads |= draft->text.counts_loads;
+    if (!draft->text.plain)
+        return;
+    draft->timing = time_opcode(draft->lowering->request->target, draft->text.mnemonic);
+    draft->opcode = (Opcode){.unit = UNIT_VALU, .known = true, .mask_operand = -1};
+    draft->reads_exec_implicitly = true;
+    draft->instr.writes = info->ordered ? ASM_ORDER : 0;
+    info->ordered = false;
+}
+
+// Such a wait relies on the number of accesses between it and the one that it is for.
+static bool is_counted_wait(const Draft *draft) {
+    const Lowering *lowering = draft->lowering;
+    if (draft->opcode.role != ROLE_WAIT || !lowering->immediates.count)
+        return false;
+    Timing timing = draft->timing;
+    uint64_t count = (uint64_t)lowering->immediates.items[0].value;
+    time_immediate(lowering->request->target, draft->info.name, count, &timing);
+    return timing.waits[COUNTER_VMEM] > 0;
 }
 
 static bool holds_exec(const Lowering *lowering, const Operand *use) {
@@ -164,41 +222,6 @@ static void track_exec(Draft *draft) {
     lowering->exec_turn += draft->writes_exec;
 }
 
-static uint32_t unaliased_object(LLVMValueRef object) {
-    if (!object || !LLVMIsAArgument(object))
-        return NO_ID;
-    LLVMValueRef function = LLVMGetParamParent(object);
-    unsigned index = 0, noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
-    while (LLVMGetParam(function, index) != object)
-        index++;
-    return LLVMGetEnumAttributeAtIndex(function, index + 1, noalias) ? index : NO_ID;
-}
-
-static void add_memory_effect(Draft *draft) {
-    const MachineInstInfo *info = &draft->info;
-    Instr *instr = &draft->instr;
-    instr->flags |= (info->may_load ? INSTR_LOAD : 0) | (info->may_store ? INSTR_STORE : 0);
-    if (info->ordered || info->call || (info->may_load && info->may_store)) {
-        instr->flags |= INSTR_ORDERED;
-        instr->reads = instr->writes = ALL_MEMORY;
-        return;
-    }
-    // A floating-point exception must not pass what tests for it.
-    instr->reads = info->may_trap ? ALL_MEMORY : 0;
-    for (unsigned i = 0; i < info->memory_count && (info->may_load || info->may_store); i++) {
-        MachineMemoryInfo memory = bridge_describe_memory(draft->source, i);
-        unsigned space = draft->lowering->amdgpu ? memory.address_space : 0;
-        uint32_t object = unaliased_object(memory.object);
-        // An invariant load promises its value only for as long as the memory is not freed.
-        bool lasts = memory.dereferenceable || object != NO_ID;
-        bool constant =
-            is_constant_space(space) || (memory.invariant && lasts && may_be_constant(space) &&
-                                         !(instr->flags & INSTR_FRAME_INDEX));
-        if (info->may_store || !constant)
-            *(info->may_store ? &instr->writes : &instr->reads) |= memory_parts(space, object);
-    }
-}
-
 static void add_thread_flags(Draft *draft) {
     const MachineInstInfo *info = &draft->info;
     // A copy into a vector register becomes a vector move, and reads exec without saying so.
@@ -218,50 +241,60 @@ static void add_thread_flags(Draft *draft) {
 static void add_flags(Draft *draft) {
     const MachineInstInfo *info = &draft->info;
     Instr *instr = &draft->instr;
+    const LowerRequest *request = draft->lowering->request;
+    bool opaque_asm = info->inline_asm && !draft->text.plain;
+    bool unknown = !draft->opcode.known && !info->copy && !info->meta;
     instr->flags |= draft->opcode.flags | (info->copy ? INSTR_COPY : 0) |
                     (info->terminator ? INSTR_TERMINATOR | INSTR_WALL : 0) |
                     (info->call ? INSTR_CALL | INSTR_WALL : 0) |
-                    (info->inline_asm ? INSTR_ASM | INSTR_WALL : 0);
-    if (draft->lowering->amdgpu)
+                    (opaque_asm ? INSTR_ASM | INSTR_WALL : 0) |
+                    (unknown || bridge_is_boundary(draft->source) ? INSTR_WALL : 0);
+    if (draft->lowering->isa->gpu)
         add_thread_flags(draft);
-    const LowerRequest *request = draft->lowering->request;
-    if ((draft->opcode.leads_pair || (info->copy && draft->vector_def)) &&
-        request->target->processor->family >= FAMILY_GFX11 && request->facts->wave_size == 32)
-        instr->flags |= INSTR_DUAL_ISSUE;
-    if (bridge_is_boundary(draft->source))
-        instr->flags |= INSTR_WALL;
-    bool defines = false;
-    foreach_item (operand, draft->lowering->operands)
+    bool defines = false, defines_result = false;
+    foreach_item (operand, draft->lowering->operands) {
         defines |= is_def(operand);
-    if (!defines && !strcmp(info->name, "KILL"))
+        defines_result |= is_def(operand) && operand->slot < info->operand_count;
+    }
+    if (draft->text.may_load && defines_result)
+        instr->flags |= INSTR_IN_FLIGHT;
+    if (has_dual_issue(request->target)) {
+        bool moves_one_word = info->copy && draft->vector_def &&
+                              draft->lowering->operands.items[0].lanes ==
+                                  word_bits(draft->lowering->operands.items[0].lanes) * 3 &&
+                              count_words(draft->lowering->operands.items[0].lanes) == 1;
+        instr->flags |= moves_one_word ? INSTR_DUAL_ISSUE : draft->opcode.dual_flags;
+    }
+    if (!defines && draft->opcode.role == ROLE_KEEP_ALIVE)
         instr->flags |= INSTR_KEEP_ALIVE;
-    bool pure = info->copy || (draft->lowering->amdgpu ? draft->opcode.pure : !info->meta);
+    bool pure = info->copy || (draft->opcode.pure && !info->meta);
     if (pure && defines && !instr->reads && !instr->writes && !draft->reads_exec &&
         !draft->defines_fixed_reg &&
         !(instr->flags & (INSTR_WALL | INSTR_CROSS_THREAD | INSTR_STORE | INSTR_FRAME_INDEX)))
         instr->flags |= INSTR_REPEATABLE;
 }
 
-static void add_timing(Draft *draft, CachedOpcode *entry) {
-    const Target *target = draft->lowering->request->target;
+static void add_timing(Draft *draft) {
+    const Lowering *lowering = draft->lowering;
     Instr *instr = &draft->instr;
-    instr->unit = draft->opcode.unit;
-    instr->slots = 1;
+    Timing timing = draft->timing;
     if (draft->info.meta) {
-        instr->unit = UNIT_NONE;
+        timing = (Timing){.slots = 1};
     } else if (draft->info.copy) {
         // After coalescing, a copy between virtual registers is there to stay.
-        instr->unit = draft->names_physical ? UNIT_NONE : draft->vector_def ? UNIT_VALU : UNIT_SALU;
-        instr->slots = (uint8_t)MAX(1, count_words(draft->lowering->operands.items[0].lanes));
-    } else if (!draft->lowering->amdgpu) {
-        instr->unit = draft->info.may_load || draft->info.may_store ? UNIT_VMEM : UNIT_VALU;
-    } else {
+        int words = MAX(1, count_words(lowering->operands.items[0].lanes));
+        timing = time_copy(lowering->request->target, draft->vector_def, words);
+        timing.unit = draft->names_physical ? UNIT_NONE : timing.unit;
+    } else if (lowering->isa->gpu) {
         instr->size = bridge_instr_size(draft->source);
-        if (instr->unit == UNIT_VALU)
-            instr->slots = (uint8_t)issue_slots(target, opcode_latency(entry, draft->source));
+        // A step that holds no unit is told by the instruction's flags; see time_instr.
+        if (timing.unit == UNIT_NONE || draft->opcode.unit == UNIT_NONE ||
+            is_memory_unit(timing.unit) != is_memory_unit(draft->opcode.unit))
+            timing = (Timing){.unit = (uint8_t)draft->opcode.unit, .slots = 1, .latency = 1};
     }
-    if (instr->unit != UNIT_NONE && !is_memory_unit(instr->unit))
-        instr->latency = (uint16_t)opcode_latency(entry, draft->source);
+    instr->unit = timing.unit;
+    instr->slots = timing.slots;
+    instr->latency = timing.unit == UNIT_NONE || is_memory_unit(timing.unit) ? 0 : timing.latency;
 }
 
 static const SourceLoc *lower_location(Lowering *lowering, LLVMMetadataRef location) {
@@ -282,26 +315,33 @@ Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
                    .info = bridge_describe_instr(source),
                    .instr = {.target = NO_ID},
                    .clobber_mask = -1};
-    // Another target's flags mean other things.
-    CachedOpcode *entry = look_up_opcode(lowering->request->opcodes, &draft.info);
-    draft.opcode = lowering->amdgpu ? entry->opcode : (Opcode){.mask_operand = -1};
+    const CachedOpcode *entry = look_up_opcode(&lowering->request->session->opcodes, &draft.info);
+    draft.opcode = entry->opcode;
+    draft.timing = entry->timing;
     draft.instr.name = draft.info.name;
+    if (draft.info.inline_asm && lowering->isa->gpu)
+        read_asm(&draft);
     add_operands(&draft);
+    add_hidden_operands(&draft);
+    lowering->counts_loads |= is_counted_wait(&draft);
     if (draft.info.bundle)
         lowering->result.refusal = "it has instruction bundles";
     if (MAX(lowering->operands.count, draft.info.operand_count) > UINT16_MAX / 2)
         lowering->result.refusal = "an instruction has too many operands";
     track_exec(&draft);
-    add_memory_effect(&draft);
+    lower_memory_effect(lowering, source, &draft.info, &draft.instr);
     add_flags(&draft);
     if (!lowering->request->earlier)
-        add_timing(&draft, entry);
+        add_timing(&draft);
 
     Instr *instr = DUPLICATE(lowering->arena, Instr, &draft.instr, 1);
     instr->loc = lower_location(lowering, draft.info.location);
     instr->operand_count = (uint16_t)lowering->operands.count;
     instr->operands =
         DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);
+    instr->immediate_count = (uint16_t)lowering->immediates.count;
+    instr->immediates =
+        DUPLICATE(lowering->arena, Immediate, lowering->immediates.items, instr->immediate_count);
     if (draft.clobber_mask >= 0)
         PUSH(&lowering->scratch, lowering->calls,
              (Call){instr, source, (unsigned)draft.clobber_mask});

@@ -22,7 +22,9 @@ typedef struct {
     MachineFn *source;
     const LowerRequest *request;
     Arena *arena, scratch;
-    bool amdgpu, pixel_shader;
+    const Isa *isa;
+    bool pixel_shader;
+    bool counts_loads; // the author waits for all but some number of them
     Lowered result;
     uint32_t *block_numbers;
     Physical **physicals;  // by LLVM's number
@@ -31,11 +33,19 @@ typedef struct {
     uint32_t exec_turn;
     uint32_t masked_reg, masked_turn; // the result of the last AND with exec, and its turn
     LIST(Operand) operands;
+    LIST(Immediate) immediates;
     LIST(Call) calls;
+    PointerMap bases; // the number of each pointer that is the base of an Address
 } Lowering;
 
 // Sets result.refusal where it cannot.
 Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source);
+
+// Sets the instruction's flags for memory, the parts that it touches, and its address.
+void lower_memory_effect(Lowering *lowering, MachineInst *source, const MachineInstInfo *info,
+                         Instr *instr);
+// Keeps each vector load between the same two waits, even if its memory never changes.
+void pin_vector_loads(Function *function);
 
 const Physical *lower_physical(Lowering *lowering, unsigned reg);
 Reg *lower_virtual(Lowering *lowering, unsigned reg);

@@ -1,41 +1,48 @@
 #include "codegen/measure.h"
 
-#include "analysis/cost.h"
-#include "codegen/lower.h"
+#include "codegen/facts.h"
+#include "codegen/graph.h"
+#include "target/inline_asm.h"
+#include "target/opcodes.h"
 
 #include <string.h>
 
-// The hardware's counters are at most this wide.
-enum { MOST_IN_FLIGHT = 64, REGS_IN_FILE = 256 };
 // Each of these lies above the ones before: vcc, the XNACK mask, the base of flat scratch.
 enum { SGPRS_WITH_VCC = 2, SGPRS_WITH_FLAT_SCRATCH = 6 };
 
-typedef struct {
-    int64_t arrivals[MOST_IN_FLIGHT]; // a ring
-    uint64_t issued, retired;
-} InFlight;
+typedef enum {
+    WORDS_UNSEEN,
+    WORDS_IGNORED,
+    WORDS_IN_FILE,
+    WORDS_VCC,
+    WORDS_FLAT_SCRATCH
+} WordsKind;
+
+// A physical register of LLVM's, as words of a trace.
+struct NamedWords {
+    Words words;
+    WordsKind kind;
+};
 
 typedef struct {
-    Wave wave;
-    InFlight counters[COUNTER_COUNT];
-} Walk;
-
-typedef struct {
+    Session *session;
     const Target *target;
+    MachineFn *function;
     Figures *figures;
-    Walk walks[2];  // at full rate, and rated
+    Trace *trace;   // or NULL
     Unit last_load; // if nothing but no-ops has come since
     bool nop_since_load;
+    bool vcc, flat_scratch;
 } Meter;
 
-void count_spills(MachineFn *function, OpcodeCache *opcodes, Figures *figures) {
+void count_spills(Session *session, MachineFn *function, Figures *figures) {
     int scalar = 0, vector = 0;
     foreach_machine_block (block, function) {
         foreach_machine_instr (instr, block) {
             MachineInstInfo info = bridge_describe_instr(instr);
             if (!info.may_store)
                 continue;
-            const Opcode *opcode = &look_up_opcode(opcodes, &info)->opcode;
+            const Opcode *opcode = &look_up_opcode(&session->opcodes, &info)->opcode;
             *(opcode->role == ROLE_SCALAR_SPILL ? &scalar : &vector) += opcode->spill_words;
         }
     }
@@ -43,25 +50,44 @@ void count_spills(MachineFn *function, OpcodeCache *opcodes, Figures *figures) {
     figures->vgpr_spills = MAX(figures->vgpr_spills, vector);
 }
 
-static void wait_for(Walk *walk, const int *limits) {
-    for (int counter = 0; counter < COUNTER_COUNT; counter++) {
-        InFlight *loads = &walk->counters[counter];
-        while (limits[counter] >= 0 && loads->issued - loads->retired > (uint64_t)limits[counter])
-            wave_wait_until(&walk->wave, loads->arrivals[loads->retired++ % MOST_IN_FLIGHT]);
+static struct NamedWords name_words(MachineFn *function, unsigned reg) {
+    const char *name = bridge_reg_name(function, reg);
+    if (!strncmp(name, "VCC", strlen("VCC")))
+        return (struct NamedWords){{FILE_COUNT * REGS_IN_FILE, 1, false}, WORDS_VCC};
+    if (!strncmp(name, "FLAT_SCR", strlen("FLAT_SCR")))
+        return (struct NamedWords){{0}, WORDS_FLAT_SCRATCH};
+    unsigned parts[2 * MAX_WORDS], count = bridge_reg_parts(function, reg, parts, COUNT_OF(parts));
+    Reg first = {.file = FILE_NONE}, last = first;
+    if (count) {
+        first = amdgpu_isa.classify_physical_part(bridge_reg_name(function, parts[0])).whole;
+        first.name = bridge_reg_name(function, parts[0]);
+        last.name = bridge_reg_name(function, parts[count - 1]);
     }
+    if (first.file == FILE_NONE || physical_place(&last) < physical_place(&first))
+        return (struct NamedWords){{0}, WORDS_IGNORED};
+    return (struct NamedWords){{first.file * REGS_IN_FILE + physical_place(&first),
+                                (uint16_t)(physical_place(&last) - physical_place(&first) + 1),
+                                false},
+                               WORDS_IN_FILE};
 }
 
-static void issue(Walk *walk, const MachineInstInfo *info, Unit unit, int slots) {
-    const Target *target = walk->wave.target;
-    wave_issue(&walk->wave, unit, slots);
-    // From gfx10 on, stores have a counter of their own.
-    if (!is_memory_unit(unit) ||
-        (unit == UNIT_VMEM && !info->may_load && target->processor->family >= FAMILY_GFX10))
-        return;
-    InFlight *loads = &walk->counters[counter_of(target, unit)];
-    loads->retired += loads->issued - loads->retired == MOST_IN_FLIGHT;
-    loads->arrivals[loads->issued++ % MOST_IN_FLIGHT] =
-        walk->wave.clock + memory_latency(target, unit);
+static void see_operands(Meter *meter, MachineInst *instr, const MachineInstInfo *info) {
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        MachineOperandInfo operand = bridge_describe_operand(instr, i);
+        if (operand.kind != MACHINE_REG || !operand.reg || operand.reg & VIRTUAL_REG_BIT)
+            continue;
+        struct NamedWords *named = &meter->session->physical_words[operand.reg];
+        if (named->kind == WORDS_UNSEEN)
+            *named = name_words(meter->function, operand.reg);
+        meter->vcc |= named->kind == WORDS_VCC;
+        // Every flat access reads it, but it counts only where a prologue has set it up.
+        meter->flat_scratch |= operand.def && named->kind == WORDS_FLAT_SCRATCH;
+        // Implicit operands of whole tuples only keep LLVM's liveness right.
+        bool real = named->kind == WORDS_VCC || (named->kind == WORDS_IN_FILE && !operand.implicit);
+        if (meter->trace && real && !operand.undef)
+            trace_operand(meter->trace,
+                          (Words){named->words.first, named->words.count, operand.def});
+    }
 }
 
 static void watch_clauses(Meter *meter, const MachineInstInfo *info, const Opcode *opcode) {
@@ -76,85 +102,84 @@ static void watch_clauses(Meter *meter, const MachineInstInfo *info, const Opcod
     meter->nop_since_load = false;
 }
 
-static void measure_instr(Meter *meter, OpcodeCache *opcodes, MachineInst *instr,
-                          bool has_successor) {
+static Timing time_final(const Meter *meter, MachineInst *instr, const MachineInstInfo *info,
+                         Timing timing) {
+    if (info->inline_asm) {
+        AsmEffects text = read_inline_asm(bridge_asm_text(instr));
+        if (text.statements == 1 && text.mnemonic[0] == 'V')
+            return time_opcode(meter->target, text.mnemonic);
+        return (Timing){.unit = text.statements ? UNIT_VALU : UNIT_NONE,
+                        .slots = (uint8_t)MIN(text.statements, UINT8_MAX)};
+    }
+    if ((timing.step == STEP_WAIT || timing.step == STEP_IDLE) && info->operand_count)
+        time_immediate(meter->target, info->name, bridge_describe_operand(instr, 0).value, &timing);
+    if (timing.unit == UNIT_VMEM && info->memory_count && info->name[0] == 'B')
+        timing.scratch = is_scratch_space(bridge_describe_memory(instr, 0).address_space);
+    return timing;
+}
+
+static void measure_instr(Meter *meter, MachineInst *instr, MachineBlock *block, uint32_t id) {
     MachineInstInfo info = bridge_describe_instr(instr);
     if (info.meta || info.bundle)
         return;
-    CachedOpcode *entry = look_up_opcode(opcodes, &info);
-    const Opcode *opcode = &entry->opcode;
-    watch_clauses(meter, &info, opcode);
-    meter->figures->long_jumps += opcode->role == ROLE_JUMP && has_successor;
-    int limits[COUNTER_COUNT] = {0};
-    if (opcode->role == ROLE_WAIT)
-        decode_wait(meter->target, info.name, bridge_describe_operand(instr, 0).value, limits);
-    Unit unit = info.inline_asm && bridge_instr_size(instr) ? UNIT_VALU : opcode->unit;
-    int slots =
-        opcode->unit == UNIT_VALU ? issue_slots(meter->target, opcode_latency(entry, instr)) : 1;
-    for (Walk *walk = meter->walks; walk < meter->walks + COUNT_OF(meter->walks); walk++) {
-        if (opcode->role == ROLE_WAIT)
-            wait_for(walk, limits);
-        else if (opcode->role != ROLE_HINT)
-            issue(walk, &info, unit, slots);
-    }
+    const CachedOpcode *entry = look_up_opcode(&meter->session->opcodes, &info);
+    watch_clauses(meter, &info, &entry->opcode);
+    meter->figures->long_jumps += entry->opcode.role == ROLE_JUMP && bridge_successor(block, 0);
+    meter->vcc |= info.call;
+    if (meter->trace)
+        trace_instr(meter->trace, id, time_final(meter, instr, &info, entry->timing));
+    see_operands(meter, instr, &info);
 }
 
-int count_extra_sgprs(MachineFn *function, const Target *target) {
-    bool vcc = false, flat_scratch = false;
-    foreach_machine_block (block, function) {
-        foreach_machine_instr (instr, block) {
-            MachineInstInfo info = bridge_describe_instr(instr);
-            vcc |= info.call;
-            for (unsigned i = 0; i < info.operand_count && !bridge_is_debug(instr); i++) {
-                MachineOperandInfo operand = bridge_describe_operand(instr, i);
-                if (operand.kind != MACHINE_REG || !operand.reg || operand.reg & VIRTUAL_REG_BIT)
-                    continue;
-                const char *name = bridge_reg_name(function, operand.reg);
-                vcc |= !strncmp(name, "VCC", strlen("VCC"));
-                // Every flat access reads it, but it counts only where a prologue has set it up.
-                flat_scratch |= operand.def && !strncmp(name, "FLAT_SCR", strlen("FLAT_SCR"));
-            }
+static int extra_sgprs(const Meter *meter) {
+    const Target *target = meter->target;
+    if (meter->flat_scratch && target->processor->family == FAMILY_GFX9)
+        return SGPRS_WITH_FLAT_SCRATCH;
+    return meter->vcc || target->extra_sgprs > SGPRS_WITH_VCC ? target->extra_sgprs : 0;
+}
+
+static Pressure count_used(const Names *names, MachineFn *function) {
+    Pressure used = {0};
+    foreach_file (file) {
+        for (unsigned count = REGS_IN_FILE, reg; count && !used.regs[file]; count--) {
+            if ((reg = bridge_class_member(function, names->classes[file], count - 1)) &&
+                bridge_is_used(function, reg))
+                used.regs[file] = (int)count;
         }
     }
-    if (flat_scratch && target->processor->family == FAMILY_GFX9)
-        return SGPRS_WITH_FLAT_SCRATCH;
-    return vcc || target->extra_sgprs > SGPRS_WITH_VCC ? target->extra_sgprs : 0;
+    return used;
 }
 
-static int waves_with_extra(const Target *target, Pressure used, int extra_sgprs) {
-    used.regs[FILE_SGPR] += extra_sgprs - target->extra_sgprs;
-    return occupancy(target, used);
-}
-
-static void count_registers(MachineFn *function, const Target *target, Figures *figures) {
-    static const char *const classes[] = {"SGPR_32", "VGPR_32", "AGPR_32"};
-    Pressure used;
-    foreach_file (file)
-        figures->regs[file] = used.regs[file] =
-            (int)bridge_count_used(function, classes[file], REGS_IN_FILE);
-    figures->waves = waves_with_extra(target, used, 0);
-    if (waves_with_extra(target, used, SGPRS_WITH_FLAT_SCRATCH) < figures->waves)
-        figures->waves = waves_with_extra(target, used, count_extra_sgprs(function, target));
-}
-
-void measure_code(MachineFn *function, OpcodeCache *opcodes, const Target *target,
+void measure_code(Session *session, const Record *record, MachineFn *function, Arena *arena,
                   Figures *figures) {
-    count_registers(function, target, figures);
-    Arena arena = {0};
-    uint32_t *numbers;
-    const Cfg *cfg = analyse_cfg(&arena, lower_graph(&arena, function, &numbers));
-    Meter meter = {
-        .target = target,
-        .figures = figures,
-        .walks = {{.wave = {.target = target}}, {.wave = {.target = target, .rated = true}}},
-        .last_load = UNIT_COUNT};
+    if (!session->physical_words)
+        session->physical_words = NEW(&session->arena, struct NamedWords,
+                                      bridge_describe_function(function).physical_regs);
+    Arena scratch = {0};
+    uint32_t *numbers, id = 0;
+    Function *graph = lower_graph(&scratch, function, &numbers);
+    Trace trace = trace_new(&scratch, graph);
+    Meter meter = {session, &record->target,       function,
+                   figures, arena ? &trace : NULL, .last_load = UNIT_COUNT};
     foreach_machine_block (block, function) {
-        for (size_t i = 0; i < COUNT_OF(meter.walks); i++)
-            wave_enter_block(&meter.walks[i].wave, cfg, numbers[bridge_block_number(block)]);
         foreach_machine_instr (instr, block)
-            measure_instr(&meter, opcodes, instr, bridge_successor(block, 0));
+            measure_instr(&meter, instr, block, id);
+        id++;
     }
-    figures->cycles = cycles_per_wave(&meter.walks[0].wave, figures->waves);
-    figures->rated_cycles = cycles_per_wave(&meter.walks[1].wave, figures->waves);
-    arena_free(&arena);
+    if (arena) {
+        const Cfg *cfg = analyse_cfg(&scratch, graph);
+        lower_weights(graph, cfg, function, session->trips);
+        figures->workload = measure_workload(arena, &record->target, &trace, cfg, false);
+    }
+    arena_free(&scratch);
+
+    const Names *names = &session->names;
+    Pressure used = count_used(names, function);
+    used.regs[FILE_SGPR] += extra_sgprs(&meter) - record->target.extra_sgprs;
+    figures->used = record->calls ? pressure_max(used, record->callee_used) : used;
+    figures->callable = !record->facts.kernel;
+    figures->tier = tier_of(&record->target, figures->used);
+    figures->scratch = (int)MIN(bridge_stack_size(function) + record->callee_scratch, INT32_MAX);
+    figures->vgpr_spills += (int)(bridge_count_saved(function, names->classes[CLASS_VGPR]) +
+                                  bridge_count_saved(function, names->classes[CLASS_AGPR]));
 }

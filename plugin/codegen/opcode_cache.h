@@ -3,33 +3,36 @@
 #define SPILLWAY_CODEGEN_OPCODE_CACHE_H
 
 #include "bridge/machine.h"
-#include "target/opcodes.h"
+#include "cost/timing.h"
+#include "target/isa.h"
 
 enum { OPCODE_CACHE_SIZE = 1021 };
 
+// It holds only what follows from the name, so no function's code depends on those before it.
 typedef struct {
     const char *name; // LLVM has one copy of each
     Opcode opcode;
-    int latency; // -1 until somebody has asked
+    Timing timing;
 } CachedOpcode;
 
-// For one processor, because latencies differ.
 typedef struct {
+    const Isa *isa;
+    Target target; // only its processor and wave size matter
     CachedOpcode entries[OPCODE_CACHE_SIZE];
 } OpcodeCache;
 
 // The entry holds until the next look-up.
-static inline CachedOpcode *look_up_opcode(OpcodeCache *cache, const MachineInstInfo *info) {
+static inline const CachedOpcode *look_up_opcode(OpcodeCache *cache, const MachineInstInfo *info) {
     CachedOpcode *entry = &cache->entries[info->opcode % OPCODE_CACHE_SIZE];
-    if (entry->name != info->name)
-        *entry = (CachedOpcode){info->name, classify_opcode(info->name, info->target_flags), -1};
+    if (entry->name == info->name)
+        return entry;
+    Opcode opcode = cache->isa->classify_opcode(info->name, info->target_flags,
+                                                info->may_load || info->may_store);
+    Timing plain = {.unit = (uint8_t)opcode.unit, .slots = 1, .latency = 1};
+    bool timed = cache->isa->gpu && cache->target.processor;
+    *entry =
+        (CachedOpcode){info->name, opcode, timed ? time_opcode(&cache->target, info->name) : plain};
     return entry;
-}
-
-static inline int opcode_latency(CachedOpcode *entry, MachineInst *instr) {
-    if (entry->latency < 0)
-        entry->latency = (int)MIN(bridge_instr_latency(instr), UINT8_MAX);
-    return entry->latency;
 }
 
 #endif

@@ -1,10 +1,9 @@
 // The way of one function through Spillway: lower, run the passes, write back, check.
 #include "bridge/diagnostics.h"
 #include "check/check.h"
-#include "passes/pipeline.h"
-#include "codegen/measure.h"
-#include "codegen/session.h"
+#include "codegen/finish.h"
 #include "codegen/write_back.h"
+#include "search/pipeline.h"
 
 #include <stdio.h>
 
@@ -16,26 +15,42 @@ typedef struct {
     Arena *arena;
     Lowered lowered;
     const char *objection; // the first one
-    // The trial that is running.
+    // The trial that is running, with a record of its own.
     const Trial *trial;
-    Figures *figures;
+    Record copy;
 } Job;
 
 static void edit_copy(void *context, MachineFn *copy) {
     const Job *job = context;
     Arena arena = {0};
-    keep_rewrite(write_back(&arena, copy, &job->lowered, job->trial->function));
+    keep_rewrite(
+        write_back(&arena, &job->session->names, copy, &job->lowered, job->trial->function));
     arena_free(&arena);
 }
 
-static void see_spills(void *context, MachineFn *copy) {
-    const Job *job = context;
-    count_spills(copy, &job->session->opcodes, job->figures);
+static void advance_copy(void *context, LateStage stage, MachineFn *copy) {
+    Job *job = context;
+    advance_to_stage(job->session, &job->copy, stage, copy, job->arena);
 }
 
-static void see_result(void *context, MachineFn *copy) {
-    const Job *job = context;
-    measure_code(copy, &job->session->opcodes, &job->record->target, job->figures);
+static void see_preserved(void *context, const uint32_t *mask, unsigned words) {
+    Job *job = context;
+    job->copy.figures.preserved = DUPLICATE(job->arena, uint32_t, mask, words);
+    job->copy.figures.preserved_words = words;
+}
+
+static void give_orders(const Job *job, Record *record, const Orders *orders) {
+    record->steering = steer(record->ir, job->lowered.function, &record->target, orders);
+    record->own_order = orders->own_order;
+    record->own_long_branches = has_pass(job->session->options.passes, PASS_LONG_BRANCH);
+}
+
+static void remember_stock(const Job *job, Figures stock) {
+    Arena *arena = &job->session->arena;
+    stock.workload = job->session->aside ? copy_workload(arena, stock.workload) : NULL;
+    stock.preserved = DUPLICATE(arena, uint32_t, stock.preserved, stock.preserved_words);
+    job->record->stock = stock;
+    job->record->has_stock = true;
 }
 
 static bool compile_on_trial(void *context, const Trial *trial, Figures *figures) {
@@ -47,22 +62,23 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
     if (job->objection)
         return false;
     job->trial = trial;
-    job->figures = figures;
-    *figures = (Figures){0};
-    Steering steering = steer(job->record->ir, job->lowered.function, &job->record->target,
-                              trial->own_clauses, trial->cap);
-    TrialSteps steps = {job, trial->function ? edit_copy : NULL, see_spills, see_result,
-                        !has_pass(session->options.passes, PASS_LONG_BRANCH)};
+    job->copy = *job->record;
+    give_orders(job, &job->copy, &trial->orders);
+    TrialSteps steps = {job, trial->function ? edit_copy : NULL, advance_copy, see_preserved,
+                        !job->copy.own_long_branches};
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
-    bool finished =
-        session->trials && bridge_run_trial(session->trials, job->function, job->indexes, &steps);
-    stop_steering(&steering);
+    bool finished = bridge_run_trial(session->trials, job->function, job->indexes, &steps) &&
+                    job->copy.figures.workload;
+    stop_steering(&job->copy.steering);
+    if (finished)
+        *figures = job->copy.figures;
+    if (finished && !trial->function)
+        remember_stock(job, *figures);
     return finished;
 }
 
-static void print_text(void *context, const char *text) {
-    (void)context;
+static void print_text(const char *text) {
     (void)fputs(text, stderr);
 }
 
@@ -70,7 +86,7 @@ static Lowered lower(const Job *job, const Lowered *earlier) {
     const Session *session = job->session;
     bool prints = session->options.print_before || session->options.print_after;
     LowerRequest request = {.arena = job->arena,
-                            .opcodes = &job->session->opcodes,
+                            .session = job->session,
                             .facts = &job->record->facts,
                             .target = &job->record->target,
                             .earlier = earlier,
@@ -80,13 +96,19 @@ static Lowered lower(const Job *job, const Lowered *earlier) {
 
 // Callees are finished before their callers, unless they recurse or are only declared.
 static void account_for_callees(Job *job) {
+    Record *record = job->record;
     Facts *facts = &job->lowered.function->facts;
     foreach_item (callee, job->lowered.callees) {
         const Record *known = find_record(job->session, *callee);
-        facts->callee_vgprs = MAX(facts->callee_vgprs, known ? known->footprint : 0);
+        if (!known || known == record)
+            continue;
+        record->calls = true;
+        record->callee_used = pressure_max(record->callee_used, known->figures.used);
+        record->callee_scratch = MAX(record->callee_scratch, known->figures.scratch);
     }
-    job->record->facts = *facts;
-    target_init(&job->record->target, facts);
+    facts->callee_vgprs = (uint32_t)vector_footprint(&record->target, record->callee_used);
+    record->facts = *facts;
+    target_init(&record->target, facts);
 }
 
 // The proof is about what LLVM now holds, so that it covers the write-back too.
@@ -105,7 +127,8 @@ static const char *check_written(const Job *job, const Function *changed) {
 }
 
 static void adopt(Job *job, const Function *changed) {
-    Rewrite *rewrite = write_back(job->arena, job->function, &job->lowered, changed);
+    Rewrite *rewrite =
+        write_back(job->arena, &job->session->names, job->function, &job->lowered, changed);
     job->objection = check_written(job, changed);
     (job->objection ? undo_rewrite : keep_rewrite)(rewrite);
     foreach_block (block, changed)
@@ -116,15 +139,16 @@ static Change run_job(Job *job, bool alone) {
     Session *session = job->session;
     Record *record = job->record;
     account_for_callees(job);
+    bool steers = !alone && session->opcodes.isa->gpu, finishes = steers && bridge_can_finish();
     Remarks remarks = {.arena = job->arena};
-    Pipeline pipeline = {.options = &session->options,
-                         .remarks = session->wants_remarks ? &remarks : NULL,
-                         .explains = session->wants_explanations,
-                         .with_profile = session->wants_profiles,
-                         .print = print_text,
-                         .compile = alone ? NULL : compile_on_trial,
-                         .context = job};
-    PipelineResult result = run_pipeline(&pipeline, job->lowered.function);
+    Host host = {.options = &session->options,
+                 .remarks = session->wants_remarks ? &remarks : NULL,
+                 .explains = session->wants_explanations,
+                 .with_profile = session->wants_profiles,
+                 .print = print_text,
+                 .evaluator = {finishes ? compile_on_trial : NULL, job},
+                 .wants_stock = session->wants_stock && record->facts.kernel};
+    PipelineResult result = run_pipeline(&host, job->lowered.function);
     if (!job->objection)
         job->objection = result.error;
     if (!job->objection && result.function)
@@ -138,10 +162,10 @@ static Change run_job(Job *job, bool alone) {
         return CHANGE_NONE;
     }
     emit_remarks(record->ir, &remarks);
-    if (!alone && !is_host(&record->target)) {
-        record->own_long_branches = has_pass(session->options.passes, PASS_LONG_BRANCH);
-        record->steering = steer(record->ir, job->lowered.function, &record->target,
-                                 result.own_clauses, result.cap);
+    record->changed = result.function || result.orders.own_clauses;
+    if (steers) {
+        give_orders(job, record, &result.orders);
+        PUSH(&session->arena, session->steered, record);
     }
     return !result.function ? CHANGE_NONE : result.only_adds ? CHANGE_ADDED : CHANGE_ANY;
 }
@@ -176,11 +200,12 @@ static const char *reason_to_skip(Job *job) {
 
 Change optimize_function(Session *session, MachineFn *function, MachineIndexes *indexes,
                          bool alone) {
-    if (is_ignored(session, function))
+    Record *record = is_ignored(session, function) ? NULL : record_for(session, function);
+    if (!record)
         return CHANGE_NONE;
     Arena arena = {0};
     Job job = {.session = session,
-               .record = record_for(session, function),
+               .record = record,
                .function = function,
                .indexes = indexes,
                .arena = &arena};

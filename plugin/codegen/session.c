@@ -2,8 +2,8 @@
 
 #include "bridge/diagnostics.h"
 #include "codegen/facts.h"
+#include "rewrite/rewrite.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +43,6 @@ static const char *read_options(Session *session, LLVMModuleRef module,
                                 const char *const *command_line) {
     Arena *arena = &session->arena;
     const char *environment = getenv("SPILLWAY_OPTIONS"), *error = NULL;
-    session->options = default_options();
     if (environment && (error = parse_options(arena, &session->options, environment)))
         return arena_format(arena, "SPILLWAY_OPTIONS: %s", error);
     for (unsigned i = 0; !error && option_info(i); i++) {
@@ -58,11 +57,10 @@ static bool is_wanted(LLVMContextRef context, BridgeRemarkKind kind, const char 
 }
 
 static void find_wishes(Session *session) {
-    static const char *const passes[] = {"spillway", "spillway-sink", "spillway-schedule",
-                                         "spillway-clause", "spillway-long-branch"};
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    for (Pass pass = 0; pass <= PASS_COUNT; pass++) {
+        const char *name = pass < PASS_COUNT ? pass_table[pass].remark_name : "spillway";
         for (BridgeRemarkKind kind = BRIDGE_PASSED; kind <= BRIDGE_ANALYSIS; kind++)
-            session->wants_remarks |= is_wanted(session->context, kind, passes[i]);
+            session->wants_remarks |= is_wanted(session->context, kind, name);
     }
     session->wants_explanations = is_wanted(session->context, BRIDGE_ANALYSIS, "spillway");
     session->wants_summaries =
@@ -70,22 +68,67 @@ static void find_wishes(Session *session) {
     session->wants_profiles = bridge_records_remarks(session->context, "spillway");
 }
 
-Session *session_begin(LLVMModuleRef module, const char *const *command_line) {
+static bool is_for_gpu(LLVMModuleRef module) {
+    return !strncmp(LLVMGetTarget(module), "amdg", strlen("amdg"));
+}
+
+static void warn_of_unknown_names(Session *session, LLVMModuleRef module) {
+    const char *only = session->options.only;
+    if (!only || !(is_for_gpu(module) || session->options.host))
+        return;
+    char *rest = arena_string(&session->arena, only, strlen(only));
+    for (const char *name; (name = strsep(&rest, ","));) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, name);
+        if (!function || LLVMIsDeclaration(function))
+            bridge_warn(session->context,
+                        arena_format(&session->arena,
+                                     "spillway: -spillway-only names '%s', but this module defines "
+                                     "no function with that symbol",
+                                     name));
+    }
+}
+
+void warn_of_late_codegen(LLVMModuleRef module) {
+    if (is_for_gpu(module))
+        bridge_warn(LLVMGetModuleContext(module),
+                    "spillway: this step only writes bitcode, as under -flto or -fgpu-rdc, so the "
+                    "plugin does nothing here. Load it into the linker instead: "
+                    "-Xoffload-linker --load-pass-plugin=libspillway.so for HIP, or "
+                    "-Wl,--load-pass-plugin=libspillway.so");
+}
+
+Session *session_new(LLVMContextRef context, const Options *options) {
     Arena arena = {0};
     Session *session = NEW(&arena, Session, 1);
     session->arena = arena;
-    session->context = LLVMGetModuleContext(module);
-    const char *error = read_options(session, module, command_line);
-    session->broken = error;
-    if (error)
-        bridge_report_error(session->context, arena_format(&session->arena, "spillway: %s", error));
-    else
-        find_wishes(session);
+    session->context = context;
+    session->options = *options;
     return session;
 }
 
-static void leave_to_arena(void *record) {
-    (void)record;
+Session *session_begin(LLVMModuleRef module, const char *const *command_line) {
+    Options options = default_options();
+    Session *session = session_new(LLVMGetModuleContext(module), &options);
+    const char *error = read_options(session, module, command_line);
+    session->broken = error;
+    if (error) {
+        bridge_report_error(session->context, arena_format(&session->arena, "spillway: %s", error));
+        return session;
+    }
+    find_wishes(session);
+    warn_of_unknown_names(session, module);
+    return session;
+}
+
+bool prepare_module(Session *session, LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    if (session->broken)
+        return false;
+    session->machine = bridge_can_finish() ? machine : NULL;
+    bool changed = session->machine && !session->aside &&
+                   has_pass(session->options.passes, PASS_REWRITE) &&
+                   rewrite_module(session, module);
+    session->trips = bridge_count_trips(module);
+    return changed;
 }
 
 void session_end(Session *session) {
@@ -93,36 +136,51 @@ void session_end(Session *session) {
         return;
     if (session->listening)
         bridge_stop_listening(session->context);
+    foreach_item (record, session->steered)
+        stop_steering(&(*record)->steering);
     bridge_free_trial_runner(session->trials);
-    tdestroy(session->records, leave_to_arena);
+    bridge_free_trip_counts(session->trips);
     Arena arena = session->arena;
     arena_free(&arena);
 }
 
-static int compare_records(const void *left, const void *right) {
-    uintptr_t a = (uintptr_t)((const Record *)left)->ir, b = (uintptr_t)((const Record *)right)->ir;
-    return a < b ? -1 : a > b;
+Record *find_record(const Session *session, LLVMValueRef ir) {
+    return map_get(&session->records, (uintptr_t)ir);
 }
 
-Record *find_record(const Session *session, LLVMValueRef ir) {
-    Record **found = (Record **)tfind(&(Record){.ir = ir}, &session->records, compare_records);
-    return found ? *found : NULL;
+static void need_names(Session *session, MachineFn *function) {
+    const char *missing = session->has_names ? NULL : resolve_names(&session->names, function);
+    session->has_names = true;
+    session->broken |= missing != NULL;
+    if (missing)
+        bridge_warn(session->context,
+                    arena_format(&session->arena,
+                                 "spillway: this LLVM has nothing named '%s', so all code is left "
+                                 "as LLVM makes it",
+                                 missing));
 }
 
 Record *record_for(Session *session, MachineFn *function) {
-    LLVMValueRef ir = bridge_describe_function(function).ir;
-    Record *record = find_record(session, ir);
+    MachineFnInfo info = bridge_describe_function(function);
+    if (info.amdgpu && !session->broken)
+        need_names(session, function);
+    if (session->broken)
+        return NULL;
+    Record *record = find_record(session, info.ir);
     if (!record) {
         record = NEW(&session->arena, Record, 1);
-        record->ir = ir;
-        record->facts = read_facts(&session->arena, function);
+        record->ir = info.ir;
+        record->facts = read_facts(session, function);
         record->known = target_init(&record->target, &record->facts);
-        if (!tsearch(record, &session->records, compare_records))
-            abort();
+        map_put(&session->arena, &session->records, (uintptr_t)info.ir, record);
     }
-    if (session->cached_processor != record->target.processor)
-        memset(&session->opcodes, 0, sizeof session->opcodes);
-    session->cached_processor = record->target.processor;
+    OpcodeCache *opcodes = &session->opcodes;
+    if (!opcodes->isa || opcodes->target.processor != record->target.processor ||
+        opcodes->target.wave_size != record->target.wave_size) {
+        memset(opcodes->entries, 0, sizeof opcodes->entries);
+        opcodes->isa = info.amdgpu ? &amdgpu_isa : &host_isa;
+        opcodes->target = record->target;
+    }
     return record;
 }
 

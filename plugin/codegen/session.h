@@ -2,24 +2,33 @@
 #ifndef SPILLWAY_CODEGEN_SESSION_H
 #define SPILLWAY_CODEGEN_SESSION_H
 
+#include "bridge/hooks.h"
+#include "bridge/loops.h"
 #include "bridge/trial.h"
-#include "passes/options.h"
-#include "remarks/remarks.h"
-#include "codegen/hooks.h"
+#include "codegen/names.h"
 #include "codegen/opcode_cache.h"
 #include "codegen/steering.h"
+#include "cost/figures.h"
+#include "ir/pointer_map.h"
+#include "passes/options.h"
+#include "remarks/remarks.h"
 
 // One function, from LLVM's scheduler to the end of the module.
 typedef struct {
     LLVMValueRef ir;
     Facts facts;
     Target target;
-    bool known; // there is a table for its processor
-    bool own_long_branches;
-    uint32_t secured_pairs;
+    bool known;           // there is a table for its processor
+    bool calls;           // a function that is finished
+    Pressure callee_used; // the most of all that it calls, as far as they are finished
+    int callee_scratch;
+    bool own_long_branches, own_order;
+    uint32_t secured_pairs, islands;
     Steering steering;
-    Figures figures;    // final
-    uint32_t footprint; // VGPRs that it and its callees use, once it is finished
+    Figures figures; // final, with its callees; the workload only where Session.aside
+    Figures stock;   // of LLVM's own code, if that was compiled on trial
+    bool has_stock;
+    bool changed;
 } Record;
 
 // The figures of a summary.
@@ -37,20 +46,33 @@ typedef enum {
 struct Session {
     Arena arena;
     LLVMContextRef context;
+    LLVMTargetMachineRef machine; // NULL unless the code generator starts from LLVM IR
     Options options;
-    bool broken; // an option was wrong, and that is reported
+    bool broken; // an option or a name of LLVM's was wrong, and that is reported
     bool wants_remarks, wants_explanations, wants_summaries, wants_profiles;
-    void *records; // a tsearch tree
+    bool aside;       // it compiles a copy, for its figures
+    bool wants_stock; // and for those of LLVM's own code
+    PointerMap records;
+    LIST(Record *) steered; // whose attributes are put back at the end
+    bool has_names;
+    Names names;
     OpcodeCache opcodes;
-    const Processor *cached_processor;
+    struct NamedWords *physical_words; // see measure.c
+    TripCounts *trips;                 // or NULL
+    bool has_lds_users;
+    PointerMap lds_users; // the functions that use dynamic LDS
     TrialRunner *trials;
     bool listening;
     const Record *printing; // the kernel whose figures the assembly printer is about to give
     int summary[FIGURE_COUNT];
 };
 
+// One that reports nothing.
+Session *session_new(LLVMContextRef context, const Options *options);
+
 // NULL if Spillway has not seen the function.
 Record *find_record(const Session *session, LLVMValueRef ir);
+// NULL if the session is broken.
 Record *record_for(Session *session, MachineFn *function);
 
 void emit_remarks(LLVMValueRef function, const Remarks *remarks);

@@ -1,6 +1,6 @@
 #include "codegen/write_back.h"
 
-#include "target/opcodes.h"
+#include "target/build.h"
 
 enum { AMDGPU_GFX_CONVENTION = 100 };
 
@@ -17,6 +17,7 @@ typedef struct {
 
 struct Rewrite {
     Arena *arena;
+    const Names *names;
     MachineFn *target;
     const Lowered *lowered;
     const Function *changed;
@@ -25,8 +26,6 @@ struct Rewrite {
     Original *originals;
     uint32_t original_count;
     InstList added, with_pair, selects;
-    const char *last_name; // of the last instruction that was built, and its opcode
-    unsigned last_opcode;
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
 };
@@ -66,7 +65,8 @@ static unsigned llvm_reg(Rewrite *rewrite, uint32_t reg) {
     if (!rewrite->regs[reg] &&
         info->origin >= rewrite->lowered->function->regs.count) // a select's mask
         rewrite->regs[reg] = bridge_add_reg(
-            rewrite->target, reg_width(info) == 1 ? "SReg_32_XM0_XEXEC" : "SReg_64_XEXEC");
+            rewrite->target,
+            rewrite->names->classes[reg_width(info) == 1 ? CLASS_MASK_32 : CLASS_MASK_64]);
     else if (!rewrite->regs[reg])
         rewrite->regs[reg] = bridge_add_reg_like(
             rewrite->target, VIRTUAL_REG_BIT | (info->origin - rewrite->lowered->physical_count));
@@ -108,24 +108,20 @@ static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t i
     }
 }
 
-// An instruction that LLVM has none like: a keep-alive, a select or the setting of its mask.
+// An instruction from target/build.h.
 static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
-    if (rewrite->last_name != instr->name)
-        rewrite->last_opcode = bridge_find_opcode(rewrite->target, instr->name);
-    rewrite->last_name = instr->name;
-    MachineInst *built = bridge_append_instr(block, rewrite->last_opcode);
-    unsigned slot = 0;
+    MachineInst *built = bridge_append_instr(block, built_opcode(rewrite->names, instr->name));
+    const Immediate *next = instr->immediates, *end = next + instr->immediate_count;
     foreach_operand (operand, instr) {
-        for (; is_select(instr) && slot < operand->slot; slot++)
-            bridge_add_immediate(built, 0);
+        for (; next < end && next->slot < operand->slot; next++)
+            bridge_add_immediate(built, next->value);
         bridge_add_operand(built, llvm_reg(rewrite, operand->reg), operand->lanes, is_def(operand),
                            operand->flags & OPERAND_UNDEF);
-        slot++;
     }
+    for (; next < end; next++)
+        bridge_add_immediate(built, next->value);
     if (is_select(instr))
         PUSH(rewrite->arena, rewrite->selects, built);
-    else if (!(instr->flags & INSTR_KEEP_ALIVE))
-        bridge_add_immediate(built, sets_full_mask(instr) ? -1 : 0);
     return built;
 }
 
@@ -143,17 +139,22 @@ static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr
 
 // The long jump can take a pair only if the function may overwrite it without saving it.
 static void hold_pair(Rewrite *rewrite, MachineInst *branch) {
-    const char *class_name = "SGPR_64";
-    if (!rewrite->changed->facts.kernel)
-        class_name =
-            rewrite->convention == AMDGPU_GFX_CONVENTION ? "Gfx_CCR_SGPR_64" : "CCR_SGPR_64";
-    bridge_add_scratch_def(branch, bridge_add_reg(rewrite->target, class_name));
+    NamedClass pairs = rewrite->changed->facts.kernel                 ? CLASS_PAIR
+                       : rewrite->convention == AMDGPU_GFX_CONVENTION ? CLASS_CLOBBERED_GFX_PAIR
+                                                                      : CLASS_CLOBBERED_PAIR;
+    bridge_add_scratch_def(branch, bridge_add_reg(rewrite->target, rewrite->names->classes[pairs]));
     PUSH(rewrite->arena, rewrite->with_pair, branch);
 }
 
 static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *block,
                         bool needs_pair) {
+    const Original *last = NULL; // whose debug instructions are still to come
     foreach_instr (instr, block) {
+        // LLVM drops a keep-alive only if it stands right behind its loads.
+        if (last && !(instr->flags & INSTR_KEEP_ALIVE)) {
+            carry_debug_instrs(rewrite, target, last->index + 1, last->instr->origin + 1);
+            last = NULL;
+        }
         Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals[instr->origin];
         if (!original || instr->displaced || original->placed) {
             append_new(rewrite, target, instr);
@@ -161,12 +162,16 @@ static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *blo
         }
         original->placed = true;
         bridge_move_to_end(target, original->source);
-        carry_debug_instrs(rewrite, target, original->index + 1, instr->origin + 1);
+        if (last)
+            carry_debug_instrs(rewrite, target, last->index + 1, last->instr->origin + 1);
+        last = original;
         if (needs_pair && instr->target != NO_ID) {
             hold_pair(rewrite, original->source);
             needs_pair = false;
         }
     }
+    if (last)
+        carry_debug_instrs(rewrite, target, last->index + 1, last->instr->origin + 1);
 }
 
 // Originals change last, because clones are made from them.
@@ -182,10 +187,11 @@ static void change_originals(Rewrite *rewrite, bool undo) {
     }
 }
 
-Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
+Rewrite *write_back(Arena *arena, const Names *names, MachineFn *target, const Lowered *lowered,
                     const Function *changed) {
     Rewrite *rewrite = NEW(arena, Rewrite, 1);
     *rewrite = (Rewrite){.arena = arena,
+                         .names = names,
                          .target = target,
                          .lowered = lowered,
                          .changed = changed,
@@ -225,9 +231,12 @@ void keep_rewrite(Rewrite *rewrite) {
     foreach_item (select, rewrite->selects)
         bridge_constrain_operands(*select);
     for (uint32_t reg = 0; reg < rewrite->changed->regs.count; reg++) {
-        unsigned hint = rewrite->changed->regs.items[reg].hint;
-        if (hint)
-            bridge_prefer(rewrite->target, llvm_reg(rewrite, reg), hint - 1);
+        const Reg *info = &rewrite->changed->regs.items[reg];
+        if (info->hint)
+            bridge_prefer(rewrite->target, llvm_reg(rewrite, reg),
+                          bridge_class_member(rewrite->target, rewrite->names->classes[info->file],
+                                              info->hint - 1U),
+                          info->high);
     }
     // A debugger had better show no value than another one.
     for (uint32_t reg = rewrite->lowered->physical_count;

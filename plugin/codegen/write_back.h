@@ -8,7 +8,7 @@ typedef struct Rewrite Rewrite;
 
 // `target` is the function that was lowered, or a copy of it. Nothing is lost until one of the two
 // calls below, and one of them must follow.
-Rewrite *write_back(Arena *arena, MachineFn *target, const Lowered *lowered,
+Rewrite *write_back(Arena *arena, const Names *names, MachineFn *target, const Lowered *lowered,
                     const Function *changed);
 void keep_rewrite(Rewrite *rewrite);
 void undo_rewrite(Rewrite *rewrite);

@@ -61,6 +61,14 @@ void *arena_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capa
     for (__typeof__(*(list).items) *item = (list).items;                                           \
          (item) && (item) < (list).items + (list).count; (item)++)
 
+// Checked only in test builds: the plugin must not end its host's process.
+#ifdef SPILLWAY_ASSERTIONS
+#define ASSERT(condition) ((condition) ? (void)0 : assertion_failed(#condition, __FILE__, __LINE__))
+#else
+#define ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+__attribute__((noreturn)) void assertion_failed(const char *condition, const char *file, int line);
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -1,5 +1,7 @@
 #include "ir/ir.h"
 
+#include <string.h>
+
 Function *function_new(Arena *arena, const char *name) {
     Function *function = NEW(arena, Function, 1);
     function->arena = arena;
@@ -100,6 +102,18 @@ Instr *instr_copy(Function *function, const Instr *instr) {
     Instr *copy = DUPLICATE(function->arena, Instr, instr, 1);
     copy->operands = DUPLICATE(function->arena, Operand, instr->operands, instr->operand_count);
     return copy;
+}
+
+bool same_operation(const Instr *a, const Instr *b) {
+    if ((a->name != b->name && strcmp(a->name, b->name) != 0) || a->shape != b->shape ||
+        a->immediate_count != b->immediate_count)
+        return false;
+    for (int i = 0; i < a->immediate_count; i++) {
+        if (a->immediates[i].value != b->immediates[i].value ||
+            a->immediates[i].slot != b->immediates[i].slot)
+            return false;
+    }
+    return true;
 }
 
 bool writes_exec(const Function *function, const Instr *instr) {

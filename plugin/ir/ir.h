@@ -31,11 +31,11 @@ typedef struct {
     Lanes lanes;      // all that it has
     const char *name; // of a physical register; of a virtual one its source variable, or NULL
     uint32_t origin;  // the register that a pass made this one like; its own number otherwise
-    uint16_t
-        hint; // 1 + the register in its file that the allocator should try first, or 0; in no text
-    uint8_t file;  // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
-    uint8_t align; // in words
+    uint16_t hint;    // 1 + the register in its file that assign has chosen for it, or 0
+    uint8_t file;     // a RegFile; FILE_NONE counts toward no pressure (scc, vcc, m0, exec, mode)
+    uint8_t align;    // in words
     uint8_t flags;
+    bool high; // a 16-bit register whose hint is for the upper half
 } Reg;
 
 enum {
@@ -59,6 +59,11 @@ typedef struct {
     uint8_t flags;
 } Operand;
 
+typedef struct {
+    int64_t value;
+    uint16_t slot; // as for an Operand
+} Immediate;
+
 // The part of the machine that executes an instruction.
 typedef enum {
     UNIT_NONE, // emits no code, or is a copy that allocation usually removes
@@ -68,6 +73,7 @@ typedef enum {
     UNIT_SMEM,
     UNIT_VMEM,
     UNIT_LDS,
+    UNIT_TRANS, // transcendentals, where they run beside the vector ALU
     UNIT_COUNT
 } Unit;
 
@@ -84,11 +90,12 @@ enum {
     INSTR_LOAD = 1 << 4,
     INSTR_STORE = 1 << 5,   // with INSTR_LOAD: an atomic, or a load into LDS
     INSTR_ORDERED = 1 << 6, // volatile, atomic, a fence, or with effects that LLVM does not model
-    // Ends a scheduling region. Terminators, calls, inline asm and writes of exec all have it.
+    // Ends a scheduling region. Terminators, calls, inline asm, writes of exec and opcodes that are
+    // not known all have it.
     INSTR_WALL = 1 << 7,
     INSTR_TERMINATOR = 1 << 8,
     INSTR_CALL = 1 << 9,
-    INSTR_ASM = 1 << 10,
+    INSTR_ASM = 1 << 10, // inline asm that is more than plain vector arithmetic
     // A write of exec by structured control flow, which only switches threads off (on the way into
     // a branch or around a loop) or switches them on again (at a join). Any other write is opaque.
     INSTR_NARROWS_EXEC = 1 << 11,
@@ -98,12 +105,23 @@ enum {
     INSTR_FRAME_INDEX = 1 << 15,    // names a stack slot
     INSTR_KEEP_ALIVE = 1 << 16,     // has only uses and emits nothing: LLVM's KILL
     INSTR_DUAL_ISSUE = 1 << 17,     // may come to share its issue slot with another instruction
+    INSTR_DUAL_SECOND = 1 << 18,    // but not with another one that has this flag too
+    INSTR_BARRIER = 1 << 19,        // waits for the other waves of its group
+    // Inline asm that may start a load into its results, which other asm waits for.
+    INSTR_IN_FLIGHT = 1 << 20,
 };
 
 // Memory is split into 32 parts that do not overlap. Two instructions keep their order if one
 // writes a part that the other reads or writes. A load of memory that never changes reads none.
 typedef uint32_t MemoryParts;
 #define ALL_MEMORY UINT32_MAX
+
+// Two accesses off one base whose bytes do not overlap are independent, whatever parts they touch.
+typedef struct {
+    uint32_t base; // 0 if unknown
+    int32_t offset;
+    uint32_t bytes;
+} Address;
 
 typedef struct {
     const char *file; // NULL if unknown
@@ -113,31 +131,42 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Operand *operands;    // registers only
-    const SourceLoc *loc; // NULL if unknown
-    uint64_t shape;       // a hash of the operands that are not registers
+    Operand *operands;           // registers
+    const Immediate *immediates; // in the order of their slots
+    const SourceLoc *loc;        // NULL if unknown
+    uint64_t shape;              // a hash of all other operands: symbols, blocks, stack slots
     // The instruction that this one is, or is a clone of, in the function as first lowered or
     // parsed, counted from 0 through all blocks. A select has that of a copy which it replaces.
-    // NO_ID for a keep-alive, or the setting of a select's mask, that a pass added.
+    // NO_ID for any other instruction that a pass added.
     uint32_t origin;
     uint32_t flags;
     uint32_t target; // the block that it branches to, or NO_ID
     uint32_t size;   // in bytes
     MemoryParts reads, writes;
-    uint16_t operand_count;
+    Address address;
+    uint16_t operand_count, immediate_count;
     uint16_t latency; // issue slots until an ALU result can be read
     uint8_t unit;     // a Unit
-    uint8_t slots;    // issue slots for which it holds its unit: 1 at full rate, 4 at quarter rate
-    bool displaced;   // a pass cloned it, or moved it out of its region; in no text
+    // Issue slots for which it holds an ALU: 1 at full rate, 4 at quarter rate. For an access to
+    // memory, the words that it moves for each thread.
+    uint8_t slots;
+    bool displaced; // a pass cloned it, or moved it out of its region; in no text
 } Instr;
 
 typedef struct {
     LIST(Instr *) instrs;
     IdList successors, predecessors;
     double frequency; // executions for each one of the function
+    uint32_t trips;   // of the loop that it is the header of; 0 if unknown
     // An SGPR pair, named by no operand, that is held free at the block's branches; or NO_ID.
     uint32_t jump_pair;
 } Block;
+
+enum { REGS_IN_FILE = 256 };
+
+typedef struct {
+    uint64_t bits[REGS_IN_FILE / 64];
+} RegMask;
 
 // What the host and the author fix about a function. Zero stands for "not given".
 typedef struct {
@@ -146,16 +175,20 @@ typedef struct {
     uint32_t min_group_size, max_group_size;
     uint32_t min_waves, max_waves; // amdgpu-waves-per-eu
     uint32_t num_vgpr;             // amdgpu-num-vgpr
+    uint32_t vgpr_block;           // in which a wave allocates dynamic VGPRs
     uint32_t lds_bytes;
+    uint32_t dynamic_lds_bytes;       // that a launch adds
     uint32_t allocatable[FILE_COUNT]; // registers that the allocator may hand out
     uint32_t callee_vgprs;            // the most that a function called from here uses
     uint32_t call_clobbers;           // the most allocatable SGPRs that one of its calls overwrites
     uint32_t branch_reach;            // in bytes, either way
     uint32_t max_clause;              // amdgpu-max-memory-clause
+    RegMask clobbered_vgprs;          // that its calls overwrite
+    RegMask saved_vgprs;              // that it must save before it writes them
     bool kernel;                      // launched, not called
     bool xnack;
     bool cu_mode;
-    bool dynamic_lds;
+    bool dynamic_lds; // a launch adds LDS, and nobody has said how much
 } Facts;
 
 typedef struct {
@@ -196,9 +229,22 @@ static inline bool is_def(const Operand *operand) {
     return operand->flags & OPERAND_DEF;
 }
 
-// Adds an operand that is no register to Instr.shape.
+// Adds an operand that is neither a register nor an immediate to Instr.shape.
 static inline void mix_shape(Instr *instr, unsigned slot, uint64_t value) {
     instr->shape = (instr->shape ^ (value + ((uint64_t)slot << 48))) * 0x100000001b3 + 1;
+}
+
+static inline bool mask_has(const RegMask *mask, unsigned reg) {
+    return reg < REGS_IN_FILE && mask->bits[reg / 64] >> reg % 64 & 1;
+}
+
+static inline void mask_add(RegMask *mask, unsigned reg) {
+    mask->bits[reg / 64] |= (uint64_t)1 << reg % 64;
+}
+
+static inline bool are_disjoint(Address a, Address b) {
+    return a.base && a.base == b.base &&
+           (a.offset + (int64_t)a.bytes <= b.offset || b.offset + (int64_t)b.bytes <= a.offset);
 }
 
 static inline Reg *reg_of(const Function *function, const Operand *operand) {
@@ -265,6 +311,8 @@ void add_edge(Function *function, uint32_t from, uint32_t to);
 // In no block yet, with no origin and no target, and with zeroed operands.
 Instr *instr_new(Function *function, const char *name, unsigned operand_count);
 Instr *instr_copy(Function *function, const Instr *instr);
+// Of the same opcode, with the same operands but for the registers.
+bool same_operation(const Instr *a, const Instr *b);
 bool writes_exec(const Function *function, const Instr *instr);
 
 const char *file_name(RegFile file); // "SGPR", "VGPR", "AGPR"

@@ -1,3 +1,4 @@
+#include "ir/migrate.h"
 #include "ir/scan.h"
 #include "ir/text.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     uint32_t last_block_named;
     const char *last_block_named_at;
     LIST(Operand) operands; // of the instruction being read
+    unsigned format;
+    uint32_t most_regs;
     uint32_t total_blocks, total_instrs, total_regs;
 } Parser;
 
@@ -25,7 +28,8 @@ static bool grow_regs(Parser *parser, uint32_t count) {
     Function *function = parser->function;
     if (count > function->regs.count)
         parser->total_regs += count - function->regs.count;
-    if (!within_limit(parser, parser->total_regs, MAX_TEXT_REGS, "registers in one text"))
+    if (!within_limit(parser, parser->total_regs, parser->most_regs,
+                      "registers, unused numbers included, in a text of this length"))
         return false;
     while (function->regs.count < count)
         add_reg(function, (Reg){.file = FILE_NONE});
@@ -206,6 +210,35 @@ static uint32_t parse_block_name(Parser *parser) {
     return id;
 }
 
+static int64_t parse_signed(Scanner *in, const char *what, uint64_t most) {
+    bool negative = accept_sign(in, "-");
+    uint64_t size = scan_number(in, what, most + negative);
+    return (int64_t)(negative ? 0 - size : size);
+}
+
+static void parse_immediates(Parser *parser, Instr *instr) {
+    Scanner *in = parser->in;
+    LIST(Immediate) found = {0};
+    do {
+        Immediate immediate = {.slot = (uint16_t)scan_number(in, "an operand's place", UINT16_MAX)};
+        expect_sign(in, ":");
+        immediate.value = parse_signed(in, "an immediate", INT64_MAX);
+        PUSH(parser->arena, found, immediate);
+    } while (within_limit(parser, found.count, MAX_TEXT_OPERANDS, "immediates") &&
+             accept_sign(in, ","));
+    instr->immediates = found.items;
+    instr->immediate_count = (uint16_t)found.count;
+}
+
+static Address parse_address(Scanner *in) {
+    Address address = {.base = (uint32_t)scan_number(in, "a base", UINT32_MAX)};
+    expect_sign(in, ":");
+    address.offset = (int32_t)parse_signed(in, "an offset", INT32_MAX);
+    expect_sign(in, ":");
+    address.bytes = (uint32_t)scan_number(in, "a number of bytes", UINT32_MAX);
+    return address.base ? address : (Address){0};
+}
+
 // Attributes whose defaults depend on others, which may stand later on the line. -1: not given.
 typedef struct {
     int64_t size, latency, slots, reads, writes;
@@ -226,6 +259,10 @@ static void parse_attribute(Parser *parser, Instr *instr, Overrides *given) {
         given->reads = parse_memory(in);
     else if (accept_key(in, "writes"))
         given->writes = parse_memory(in);
+    else if (accept_key(in, "address"))
+        instr->address = parse_address(in);
+    else if (accept_key(in, "imm"))
+        parse_immediates(parser, instr);
     else if (accept_key(in, "target"))
         instr->target = parse_block_name(parser);
     else if (accept_key(in, "size"))
@@ -280,6 +317,8 @@ static void parse_instr(Parser *parser, Block *block) {
         instr->operands[i] = parser->operands.items[i];
     instr->origin = parser->position++;
     parse_attributes(parser, instr);
+    if (parser->format == 1)
+        migrate_from_format_1(instr);
     PUSH(parser->arena, block->instrs, instr);
 }
 
@@ -296,10 +335,12 @@ static void parse_block_header(Parser *parser) {
     while (!at_line_end(in) && peek(in, 0) != '-') {
         if (accept_key(in, "freq"))
             block->frequency = scan_real(in);
+        else if (accept_key(in, "trips"))
+            block->trips = (uint32_t)scan_number(in, "a trip count", UINT32_MAX);
         else if (accept_key(in, "jump-pair"))
             block->jump_pair = parse_typed_reg(parser, false);
         else
-            scan_expected(in, "freq=, jump-pair= or '->'");
+            scan_expected(in, "freq=, trips=, jump-pair= or '->'");
     }
     for (bool more = accept_sign(in, "->"); more; more = accept_sign(in, ","))
         PUSH(parser->arena, block->successors, parse_block_name(parser));
@@ -320,13 +361,31 @@ static void parse_declaration(Parser *parser) {
         } else if (!physical && accept_key(in, "like")) {
             uint32_t origin = parse_reg(parser, false); // may move the table
             parser->function->regs.items[id].origin = origin;
+        } else if (!physical && accept_key(in, "at")) {
+            reg->hint = (uint16_t)(1 + scan_number(in, "a register's place", REGS_IN_FILE - 1));
+            reg->high = accept_word(in, "high");
         } else {
-            scan_expected(in, physical ? "reserved or exec" : "name= or like=");
+            scan_expected(in, physical ? "reserved or exec" : "name=, like= or at=");
         }
     }
 }
 
+static void parse_mask(Scanner *in, RegMask *mask) {
+    do {
+        uint64_t first = scan_number(in, "a register", REGS_IN_FILE - 1);
+        expect_sign(in, ":");
+        for (uint64_t last = scan_number(in, "a register", REGS_IN_FILE - 1); first <= last;)
+            mask_add(mask, (unsigned)first++);
+    } while (accept_sign(in, ","));
+}
+
 static void parse_fact(Scanner *in, Facts *facts) {
+    for (const Keyword *fact = fact_mask_words; fact->word; fact++) {
+        if (accept_key(in, fact->word)) {
+            parse_mask(in, &FACT(RegMask, facts, fact->value));
+            return;
+        }
+    }
     for (const NumericFact *fact = numeric_facts; fact->word; fact++) {
         if (accept_key(in, fact->word)) {
             FACT(uint32_t, facts, fact->offset) = (uint32_t)scan_number(in, "a count", UINT32_MAX);
@@ -384,12 +443,13 @@ static Function *start_function(Parser *parser) {
     return parser->function;
 }
 
-static void parse_version(Scanner *in) {
+static void parse_version(Parser *parser) {
+    Scanner *in = parser->in;
     const char *where = in->at;
-    unsigned version = (unsigned)scan_number(in, "a format version", UINT32_MAX);
-    if (version != TEXT_FORMAT)
-        scan_fail(in, where, "this text has format %u, and this Spillway reads format %d", version,
-                  TEXT_FORMAT);
+    parser->format = (unsigned)scan_number(in, "a format version", UINT32_MAX);
+    if (parser->format < OLDEST_TEXT_FORMAT || parser->format > TEXT_FORMAT)
+        scan_fail(in, where, "this text has format %u, and this Spillway reads formats %d to %d",
+                  parser->format, OLDEST_TEXT_FORMAT, TEXT_FORMAT);
 }
 
 ParsedText parse_text(Arena *arena, const char *path, const char *text, size_t length) {
@@ -398,17 +458,18 @@ ParsedText parse_text(Arena *arena, const char *path, const char *text, size_t l
             .error = arena_format(arena, "%s:1:1: more than %d bytes", path, MAX_TEXT_BYTES)};
     Arena scratch = {0};
     Scanner scanner = scanner_new(arena, path, text, length), *in = &scanner;
-    Parser parser = {in, arena, &scratch, .function = NULL};
+    Parser parser = {in, arena, &scratch,
+                     .most_regs = (uint32_t)MIN(MAX_TEXT_REGS, FREE_TEXT_REGS + length)};
     ParsedText parsed = {0};
     while (peek(in, 0) == '\n')
         end_line(in);
     if (!accept_word(in, "spillway-ir"))
         scan_expected(in, "'spillway-ir' and a format version");
-    parse_version(in);
+    parse_version(&parser);
     for (end_line(in); in->at < in->end; end_line(in)) {
         if (accept_word(in, "spillway-ir")) {
             finish_function(&parser);
-            parse_version(in);
+            parse_version(&parser);
         } else if (accept_word(in, "function")) {
             within_limit(&parser, parsed.functions.count + 1, MAX_TEXT_FUNCTIONS, "functions");
             PUSH(arena, parsed.functions, start_function(&parser));

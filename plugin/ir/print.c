@@ -170,6 +170,12 @@ static void put_memory(Printer *out, const char *key, MemoryParts parts, MemoryP
     }
 }
 
+static void put_immediates(Printer *out, const Instr *instr) {
+    for (int i = 0; i < instr->immediate_count; i++)
+        put_format(out, "%s%u:%" PRId64, i ? "," : " imm=", instr->immediates[i].slot,
+                   instr->immediates[i].value);
+}
+
 static void put_attributes(Printer *out, const Instr *instr, uint32_t position) {
     UnitDefaults usual = unit_defaults(instr->unit);
     for (const Keyword *unit = unit_words; unit->word; unit++) {
@@ -184,6 +190,9 @@ static void put_attributes(Printer *out, const Instr *instr, uint32_t position) 
     }
     put_memory(out, "reads", instr->reads, default_reads(instr->flags));
     put_memory(out, "writes", instr->writes, default_writes(instr->flags));
+    if (instr->address.base)
+        put_format(out, " address=%u:%d:%u", instr->address.base, instr->address.offset,
+                   instr->address.bytes);
     if (instr->target != NO_ID)
         put_format(out, " target=bb%u", instr->target);
     if (instr->size != usual.size)
@@ -192,6 +201,7 @@ static void put_attributes(Printer *out, const Instr *instr, uint32_t position) 
         put_format(out, " latency=%u", instr->latency);
     if (instr->slots != usual.slots)
         put_format(out, " slots=%u", instr->slots);
+    put_immediates(out, instr);
     if (instr->shape)
         put_format(out, " shape=0x%" PRIx64, instr->shape);
     put_loc(out, instr->loc, out->function->loc);
@@ -237,6 +247,8 @@ static void put_block_header(Printer *out, const Block *block) {
         write_real(real, block->frequency);
         put_format(out, " freq=%s", real);
     }
+    if (block->trips)
+        put_format(out, " trips=%u", block->trips);
     if (block->jump_pair != NO_ID) {
         put(out, " jump-pair=");
         put_typed_reg(out, block->jump_pair);
@@ -244,6 +256,20 @@ static void put_block_header(Printer *out, const Block *block) {
     foreach_item (successor, block->successors)
         put_format(out, "%s bb%u", successor == block->successors.items ? " ->" : ",", *successor);
     put(out, "\n");
+}
+
+static void put_mask(Printer *out, const char *key, const RegMask *mask) {
+    bool first = true;
+    for (unsigned reg = 0; reg < REGS_IN_FILE; reg++) {
+        unsigned begin = reg;
+        while (mask_has(mask, reg))
+            reg++;
+        if (reg == begin)
+            continue;
+        put_format(out, first ? " %s=" : ",", key);
+        put_format(out, "%u:%u", begin, reg - 1);
+        first = false;
+    }
 }
 
 static void put_facts(Printer *out, const Facts *facts) {
@@ -262,6 +288,8 @@ static void put_facts(Printer *out, const Facts *facts) {
         if (FACT(const uint32_t, facts, fact->offset))
             put_format(out, " %s=%u", fact->word, FACT(const uint32_t, facts, fact->offset));
     }
+    for (const Keyword *fact = fact_mask_words; fact->word; fact++)
+        put_mask(out, fact->word, &FACT(const RegMask, facts, fact->value));
     if (!drop_if_last(out, start, end))
         put(out, "\n");
 }
@@ -288,7 +316,8 @@ static void put_declarations(Printer *out) {
     for (uint32_t id = 0; id < function->regs.count; id++) {
         const Reg *reg = &function->regs.items[id];
         bool physical = reg->flags & REG_PHYSICAL;
-        if (!reg->lanes || (mentioned[id] && !physical && !reg->name && reg->origin == id))
+        if (!reg->lanes ||
+            (mentioned[id] && !physical && !reg->name && !reg->hint && reg->origin == id))
             continue;
         put(out, "  reg ");
         put_typed_reg(out, id);
@@ -302,6 +331,8 @@ static void put_declarations(Printer *out) {
             put(out, " like=");
             put_reg(out, reg->origin);
         }
+        if (reg->hint)
+            put_format(out, " at=%d%s", reg->hint - 1, reg->high ? " high" : "");
         put(out, "\n");
     }
 }

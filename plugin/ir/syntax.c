@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 const Keyword unit_words[] = {
-    {"salu", UNIT_SALU}, {"valu", UNIT_VALU}, {"matrix", UNIT_MATRIX},
-    {"smem", UNIT_SMEM}, {"vmem", UNIT_VMEM}, {"lds", UNIT_LDS},
-    {NULL, 0},
+    {"salu", UNIT_SALU}, {"valu", UNIT_VALU}, {"matrix", UNIT_MATRIX}, {"smem", UNIT_SMEM},
+    {"vmem", UNIT_VMEM}, {"lds", UNIT_LDS},   {"trans", UNIT_TRANS},   {NULL, 0},
 };
 
 const Keyword instr_flag_words[] = {
@@ -29,6 +28,9 @@ const Keyword instr_flag_words[] = {
     {"frame-index", INSTR_FRAME_INDEX},
     {"keep-alive", INSTR_KEEP_ALIVE},
     {"dual-issue", INSTR_DUAL_ISSUE},
+    {"dual-second", INSTR_DUAL_SECOND},
+    {"barrier", INSTR_BARRIER},
+    {"in-flight", INSTR_IN_FLIGHT},
     {NULL, 0},
 };
 
@@ -46,6 +48,12 @@ const Keyword fact_switch_words[] = {
     {NULL, 0},
 };
 
+const Keyword fact_mask_words[] = {
+    {"clobbered-vgprs", offsetof(Facts, clobbered_vgprs)},
+    {"saved-vgprs", offsetof(Facts, saved_vgprs)},
+    {NULL, 0},
+};
+
 const NumericFact numeric_facts[] = {
     {"wave-size", offsetof(Facts, wave_size), 64},
     {"min-group-size", offsetof(Facts, min_group_size), 1 << 16},
@@ -54,6 +62,8 @@ const NumericFact numeric_facts[] = {
     {"max-waves", offsetof(Facts, max_waves), 1 << 16},
     {"num-vgpr", offsetof(Facts, num_vgpr), 1 << 16},
     {"lds-bytes", offsetof(Facts, lds_bytes), 1 << 30},
+    {"dynamic-lds-bytes", offsetof(Facts, dynamic_lds_bytes), 1 << 30},
+    {"vgpr-block", offsetof(Facts, vgpr_block), 32},
     {"sgprs", offsetof(Facts, allocatable[FILE_SGPR]), 1 << 16},
     {"vgprs", offsetof(Facts, allocatable[FILE_VGPR]), 1 << 16},
     {"agprs", offsetof(Facts, allocatable[FILE_AGPR]), 1 << 16},
@@ -73,6 +83,7 @@ UnitDefaults unit_defaults(Unit unit) {
         [UNIT_SMEM] = {.size = 8, .latency = 0, .slots = 1},
         [UNIT_VMEM] = {.size = 8, .latency = 0, .slots = 1, .per_thread = true},
         [UNIT_LDS] = {.size = 8, .latency = 0, .slots = 1, .per_thread = true},
+        [UNIT_TRANS] = {.size = 4, .latency = 10, .slots = 4, .per_thread = true},
     };
     return defaults[unit < UNIT_COUNT ? unit : UNIT_NONE];
 }

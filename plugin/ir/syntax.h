@@ -12,6 +12,7 @@ typedef struct {
 
 extern const Keyword unit_words[], instr_flag_words[], operand_mark_words[];
 extern const Keyword fact_switch_words[]; // the value is the offset of a bool in Facts
+extern const Keyword fact_mask_words[];   // or of a RegMask
 
 typedef struct {
     const char *word;

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-enum { TEXT_FORMAT = 1 };
+enum { OLDEST_TEXT_FORMAT = 1, TEXT_FORMAT = 2 };
 
 // What the parser accepts.
 enum {
@@ -12,7 +12,9 @@ enum {
     MAX_TEXT_FUNCTIONS = 1 << 20,
     MAX_TEXT_BLOCKS = 1 << 22, // these three count all functions of a text together
     MAX_TEXT_INSTRS = 1 << 23,
-    MAX_TEXT_REGS = 1 << 24,          // the gaps in their numbers included
+    MAX_TEXT_REGS = 1 << 24, // the gaps in their numbers included
+    // Unused numbers cost memory too, so a text may have only this many and one for each byte.
+    FREE_TEXT_REGS = 1 << 16,
     MAX_TEXT_PHYSICAL_REGS = 1 << 12, // in one function
     MAX_TEXT_OPERANDS = UINT16_MAX,   // of one instruction
 };

@@ -1,6 +1,7 @@
 #include "passes/clause.h"
 
 #include "analysis/liveness.h"
+#include "target/build.h"
 
 #define PASS "spillway-clause"
 
@@ -109,10 +110,12 @@ static Instr *keep_addresses(const Former *former, const Clause *clause) {
     }
     if (!kept.count || kept.count > UINT16_MAX)
         return NULL;
-    Instr *keep = instr_new(former->function, "KILL", kept.count);
+    Instr *keep = instr_new(former->function, OPCODE_KEEP_ALIVE, kept.count);
     keep->flags = INSTR_KEEP_ALIVE;
-    for (uint32_t i = 0; i < kept.count; i++)
+    for (uint32_t i = 0; i < kept.count; i++) {
         keep->operands[i] = kept.items[i];
+        keep->operands[i].slot = (uint16_t)i;
+    }
     return keep;
 }
 

@@ -11,6 +11,7 @@ typedef enum {
     TYPE_GOAL,
     TYPE_FAULT,
     TYPE_TEXT,
+    TYPE_SIZES,
     TYPE_COUNT,
     TYPE_FACTOR,
     TYPE_FLAG
@@ -23,8 +24,7 @@ typedef struct {
 } Row;
 
 static const Row table[] = {
-    {{"spillway-passes", "list",
-      "Passes to run: any of sink,schedule,clause,long-branch (default: all), or none"},
+    {{"spillway-passes", "list", "Passes to run: any of " PASS_NAMES " (default: all), or none"},
      TYPE_PASSES,
      offsetof(Options, passes)},
     {{"spillway-goal", "speed|occupancy",
@@ -37,6 +37,13 @@ static const Row table[] = {
     {{"spillway-skip", "names", "Leave these functions to LLVM"},
      TYPE_TEXT,
      offsetof(Options, skip)},
+    {{"spillway-dynamic-lds", "[kernel=]bytes,...",
+      "The LDS that a launch adds: for the named kernels, or for all that take any"},
+     TYPE_SIZES,
+     offsetof(Options, dynamic_lds)},
+    {{"spillway-trace", "bool", "Print each decision of the search"},
+     TYPE_FLAG,
+     offsetof(Options, trace)},
     {{"spillway-print-before", "list", "Print the machine IR before these passes, or all"},
      TYPE_PASSES,
      offsetof(Options, print_before)},
@@ -58,6 +65,10 @@ static const Row table[] = {
       "For testing: aim at this many registers in each file, whatever it costs"},
      TYPE_COUNT,
      offsetof(Options, max_regs)},
+    {{"spillway-force-rewrites", "bool",
+      "For testing: keep every rewrite of LLVM IR that applies, whatever it costs"},
+     TYPE_FLAG,
+     offsetof(Options, force_rewrites)},
     {{"spillway-host", "bool", "For testing: also run sink and schedule on x86-64 code"},
      TYPE_FLAG,
      offsetof(Options, host)},
@@ -71,15 +82,10 @@ static const Row table[] = {
      offsetof(Options, plant_fault)},
 };
 
-enum { ALL_PASSES = (1 << PASS_COUNT) - 1, MAX_FACTOR = 1000000 };
+enum { MAX_FACTOR = 1000000, MOST_LDS_BYTES = 1 << 30 };
 
 const OptionInfo *option_info(unsigned index) {
     return index < COUNT_OF(table) ? &table[index].info : NULL;
-}
-
-const char *pass_name(Pass pass) {
-    static const char *const names[] = {"sink", "schedule", "clause", "long-branch"};
-    return names[pass];
 }
 
 Options default_options(void) {
@@ -108,7 +114,7 @@ static bool parse_passes(Arena *arena, const char *value, PassSet *set) {
     char *rest = arena_string(arena, value, strlen(value));
     for (const char *word; (word = strsep(&rest, ","));) {
         Pass pass = 0;
-        while (pass < PASS_COUNT && strcmp(word, pass_name(pass)) != 0)
+        while (pass < PASS_COUNT && strcmp(word, pass_table[pass].name) != 0)
             pass++;
         if (pass == PASS_COUNT)
             return false;
@@ -133,6 +139,42 @@ static bool parse_count(const char *value, unsigned *count) {
     return !errno && end != value && !*end && number >= 0 && number <= INT_MAX;
 }
 
+// Returns the end of the number, or NULL if there is none.
+static const char *scan_lds_bytes(const char *text, uint32_t *bytes) {
+    char *end;
+    unsigned long number = strtoul(text, &end, 10);
+    *bytes = (uint32_t)MIN(number, MOST_LDS_BYTES);
+    return *text >= '0' && *text <= '9' && number <= MOST_LDS_BYTES ? end : NULL;
+}
+
+bool parse_lds_bytes(const char *text, uint32_t *bytes) {
+    const char *end = scan_lds_bytes(text, bytes);
+    return end && !*end;
+}
+
+// Returns whether the list is well formed. `found` says whether it has an item for `name`.
+static bool scan_sizes(const char *list, const char *name, uint32_t *bytes, bool *found) {
+    for (const char *item = list;; item++) {
+        size_t length = strcspn(item, ",=");
+        bool named = length && item[length] == '=';
+        bool wanted =
+            name ? named && length == strlen(name) && !strncmp(item, name, length) : !named;
+        uint32_t size;
+        item = scan_lds_bytes(named ? item + length + 1 : item, &size);
+        if (!item || (*item && *item != ','))
+            return false;
+        *found |= wanted;
+        *bytes = wanted ? size : *bytes;
+        if (!*item)
+            return true;
+    }
+}
+
+bool dynamic_lds_of(const Options *options, const char *name, uint32_t *bytes) {
+    bool found = false;
+    return options->dynamic_lds && scan_sizes(options->dynamic_lds, name, bytes, &found) && found;
+}
+
 static bool parse_factor(const char *value, double *factor) {
     char *end;
     locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL); // whatever the host has chosen
@@ -145,9 +187,7 @@ static bool parse_factor(const char *value, double *factor) {
 static const char *store(Arena *arena, OptionType type, const char *value, void *field) {
     switch (type) {
     case TYPE_PASSES:
-        return parse_passes(arena, value, field)
-                   ? NULL
-                   : "all, none, or some of sink,schedule,clause,long-branch";
+        return parse_passes(arena, value, field) ? NULL : "all, none, or some of " PASS_NAMES;
     case TYPE_GOAL:
         *(Goal *)field = strcmp(value, "speed") ? GOAL_OCCUPANCY : GOAL_SPEED;
         return list_has("speed,occupancy", value) ? NULL : "speed or occupancy";
@@ -157,6 +197,11 @@ static const char *store(Arena *arena, OptionType type, const char *value, void 
     case TYPE_TEXT:
         *(const char **)field = arena_string(arena, value, strlen(value));
         return *value ? NULL : "a name";
+    case TYPE_SIZES:
+        *(const char **)field = arena_string(arena, value, strlen(value));
+        return scan_sizes(value, NULL, &(uint32_t){0}, &(bool){false})
+                   ? NULL
+                   : "BYTES or KERNEL=BYTES, separated by commas";
     case TYPE_COUNT:
         return parse_count(value, field) ? NULL : "a whole number, 0 or more";
     case TYPE_FACTOR:

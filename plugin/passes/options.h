@@ -3,11 +3,7 @@
 #define SPILLWAY_PASSES_OPTIONS_H
 
 #include "ir/arena.h"
-
-#include <stdbool.h>
-
-typedef enum { PASS_SINK, PASS_SCHEDULE, PASS_CLAUSE, PASS_LONG_BRANCH, PASS_COUNT } Pass;
-typedef unsigned PassSet; // bit n stands for Pass n
+#include "passes/table.h"
 
 typedef enum { GOAL_SPEED, GOAL_OCCUPANCY } Goal;
 
@@ -17,11 +13,12 @@ typedef struct {
     PassSet passes, print_before, print_after;
     Goal goal;
     const char *only, *skip; // function names, separated by commas; NULL if not given
+    const char *dynamic_lds; // sizes, separated by commas; NULL if not given
     unsigned sink_copy_limit;
     unsigned max_regs; // 0: the target's own budget
     unsigned trials;
     double long_branch_factor;
-    bool host, region_cache;
+    bool host, region_cache, trace, force_rewrites;
     Fault plant_fault;
 } Options;
 
@@ -33,7 +30,6 @@ typedef struct {
 
 // Row `index` of the table, or NULL past its end.
 const OptionInfo *option_info(unsigned index);
-const char *pass_name(Pass pass); // "sink", "schedule", "clause", "long-branch"
 
 Options default_options(void);
 // These return NULL, or a message that names the cause. A NULL `value` stands for a bare flag.
@@ -42,9 +38,8 @@ const char *set_option(Arena *arena, Options *options, const char *name, const c
 const char *parse_options(Arena *arena, Options *options, const char *text);
 
 bool selects_function(const Options *options, const char *name);
-
-static inline bool has_pass(PassSet set, Pass pass) {
-    return set >> pass & 1;
-}
+// What -spillway-dynamic-lds says of this kernel by name, or with NULL of all. False if nothing.
+bool dynamic_lds_of(const Options *options, const char *name, uint32_t *bytes);
+bool parse_lds_bytes(const char *text, uint32_t *bytes);
 
 #endif

@@ -3,6 +3,7 @@
 #define SPILLWAY_PASSES_PASS_H
 
 #include "analysis/cfg.h"
+#include "cost/timing.h"
 #include "passes/options.h"
 #include "remarks/remarks.h"
 #include "target/target.h"
@@ -11,7 +12,8 @@ typedef struct {
     const Options *options;
     const Target *target;
     const Cfg *cfg;
-    Arena *scratch; // a pass releases what it takes from here
+    const Rates *rates; // that the passes plan for
+    Arena *scratch;     // a pass releases what it takes from here
     Remarks *remarks;
 } PassContext;
 

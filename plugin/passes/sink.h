@@ -26,8 +26,8 @@ typedef struct {
 } SinkState;
 
 // Works until the function fits the budget or nothing helps. Returns the result, which shares
-// nothing with the input, or NULL if there is none. `peak` is set either way. The context's remarks
-// receive what stood in the way, if the budget is not met.
+// the unchanged instructions with the input, or NULL if there is none. `peak` is set either way.
+// The context's remarks receive what stood in the way, if the budget is not met.
 Function *sink(const PassContext *context, const Function *input, Pressure budget, SinkState *state,
                Pressure *peak);
 

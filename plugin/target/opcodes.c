@@ -1,6 +1,7 @@
 #include "target/opcodes.h"
 
-#include <fnmatch.h>
+#include "target/patterns.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,20 +36,6 @@ enum {
     SPACE_LAST_BUFFER = 9,
 };
 
-// `patterns` are shell patterns, separated by '|'.
-static bool matches(const char *name, const char *patterns) {
-    char pattern[48];
-    for (size_t length; *patterns; patterns += length + (patterns[length] == '|')) {
-        length = strcspn(patterns, "|");
-        if (*patterns != '*' && strncmp(name, patterns, strcspn(patterns, "*?[|")) != 0)
-            continue;
-        *(char *)mempcpy(pattern, patterns, length) = '\0';
-        if (!fnmatch(pattern, name, 0))
-            return true;
-    }
-    return false;
-}
-
 static Unit unit_of(const char *name, uint64_t flags) {
     if (flags & FLAG(SMRD))
         return UNIT_SMEM;
@@ -78,6 +65,8 @@ static uint32_t flags_of(const char *name, uint64_t flags, Unit unit) {
         result |= INSTR_WHOLE_WAVE | INSTR_CROSS_THREAD;
     if (matches(name, "SCHED_BARRIER|SCHED_GROUP_BARRIER|IGLP_OPT"))
         result |= INSTR_HAND_SCHEDULED;
+    if (matches(name, "S_BARRIER|S_BARRIER_WAIT"))
+        result |= INSTR_BARRIER;
     // Exports are grouped by LLVM for the hardware's sake, and the others become writes of exec.
     if (flags & FLAG(EXP) || matches(name, "SI_INIT_*|SI_WHOLE_WAVE_*|ADJCALLSTACK*"))
         result |= INSTR_WALL;
@@ -99,10 +88,10 @@ static Role role_of(const char *name) {
         [ROLE_MASKING_AND] = "S_AND_B32|S_AND_B64",
         [ROLE_SCALAR_SPILL] = "SI_SPILL_S[0-9]*_SAVE",
         [ROLE_VECTOR_SPILL] = "SI_SPILL_*_SAVE",
-        [ROLE_WAIT] = "S_WAITCNT|S_WAIT_LOADCNT*|S_WAIT_*DSCNT|S_WAIT_KMCNT|S_WAIT_SAMPLECNT",
+        [ROLE_WAIT] = "S_WAITCNT|S_WAITCNT_soft|S_WAITCNT_V[MS]CNT*|S_WAIT_*CNT*",
         [ROLE_NOP] = "S_NOP",
-        [ROLE_HINT] = "S_DELAY_ALU|S_CLAUSE",
         [ROLE_JUMP] = "S_SETPC_B64",
+        [ROLE_KEEP_ALIVE] = "KILL",
     };
     for (Role role = ROLE_NONE + 1; role < COUNT_OF(patterns); role++) {
         if (matches(name, patterns[role]))
@@ -111,19 +100,56 @@ static Role role_of(const char *name) {
     return ROLE_NONE;
 }
 
-Opcode classify_opcode(const char *name, uint64_t target_flags) {
+bool is_arithmetic(const char *name) {
+    static const char vector[] =
+        "V_ADD*|V_SUB*|V_MUL*|V_MAD*|V_MAC_*|V_FMA*|V_MIN*|V_MAX*|V_MED3_*|V_AND*|V_OR*|V_XOR*"
+        "|V_XNOR_*|V_XAD_*|V_NOT_*|V_BITOP3_*|V_LSH*|V_ASHR*|V_BF*|V_BCNT_*|V_FFB*|V_ALIGNB*"
+        "|V_PERM_*|V_PACK_*|V_PK_*|V_CVT_*|V_CMP_*|V_CNDMASK_*|V_MOV_B*|AV_MOV_*|V_ACCVGPR_*|V_DOT*"
+        "|V_DIV_*|V_RCP_*|V_RSQ_*|V_SQRT_*|V_EXP_*|V_LOG_*|V_SIN_*|V_COS_*|V_TANH_*|V_S_*|V_CEIL_*"
+        "|V_FLOOR_*|V_TRUNC_*|V_RNDNE_*|V_FRACT_*|V_FREXP_*|V_LDEXP_*|V_TRIG_PREOP_*|V_CUBE*"
+        "|V_LERP_*|V_*SAD_*|V_SAT_PK*|V_MBCNT_*|V_PRNG_*";
+    static const char scalar[] =
+        "S_MOV_B*|S_MOVK_*|S_ADD_[IUF]*|S_ADD[CK]_*|S_SUB_*|S_SUBB_*|S_MUL*|S_AND_B*|S_ANDN2_B*"
+        "|S_OR_B*|S_ORN2_B*|S_XOR_B*|S_XNOR_B*|S_NAND_B*|S_NOR_B*|S_NOT_*|S_LSH*|S_ASHR_*|S_BF*"
+        "|S_BCNT*|S_BREV_*|S_BIT*|S_FF[01]_*|S_FLBIT_*|S_SEXT_*|S_ABS*|S_MIN*|S_MAX*|S_CMP*"
+        "|S_CSELECT_*|S_PACK_*|S_CVT_*|S_CEIL_*|S_FLOOR_*|S_TRUNC_*|S_RNDNE_*|S_FMA*|S_WQM_*"
+        "|S_QUADMASK_*";
+    return matches(name, name[0] == 'S' ? scalar : vector);
+}
+
+// These may change places with their neighbours, but must run once, and where they are.
+static bool is_known_with_effects(const char *name) {
+    return matches(name, "ATOMIC_FENCE|S_BARRIER|S_BARRIER_SIGNAL_IMM|S_BARRIER_WAIT|WAVE_BARRIER"
+                         "|S_WAITCNT*|S_WAIT_*CNT*|SI_PC_ADD_REL_OFFSET|*_INDIRECT_REG_*"
+                         "|V_MOVRELS_B32_*|S_MOVRELS_*|S_GETREG_B32_const");
+}
+
+// The VOPD encoding has only these, with two sources.
+static uint32_t dual_flags_of(const char *name) {
+    if (matches(name, "V_ADD_U32_e32|V_LSHLREV_B32_e32|V_AND_B32_e32"))
+        return INSTR_DUAL_ISSUE | INSTR_DUAL_SECOND;
+    return matches(name, "V_MOV_B32_e32|V_CNDMASK_B32_e32|V_FMAC_F32_e32|V_FMA[AM]K_F32"
+                         "|V_MUL_F32_e32|V_MUL_LEGACY_F32_e32|V_ADD_F32_e32|V_SUB_F32_e32"
+                         "|V_SUBREV_F32_e32|V_M[AI][XN]_F32_e32|V_DOT2C_F32_*F16_e32")
+               ? INSTR_DUAL_ISSUE
+               : 0;
+}
+
+static Opcode classify_opcode(const char *name, uint64_t target_flags, bool accesses_memory) {
     Opcode opcode = {.unit = unit_of(name, target_flags),
                      .exec_flags = exec_flags_of(name),
+                     .dual_flags = dual_flags_of(name),
                      .mask_operand = -1,
                      .role = role_of(name)};
     opcode.flags = flags_of(name, target_flags, opcode.unit);
-    // These reach registers, or an address, that their operands do not show.
-    opcode.pure = !opcode.flags && opcode.unit != UNIT_NONE &&
-                  !matches(name, "*_MOVREL*|*_INDIRECT_*|V_SWAP*|S_GETPC*|S_GETREG*");
+    bool memory = is_memory_unit(opcode.unit);
+    bool plain = memory ? accesses_memory && matches(name, "*LOAD*|DS_READ*|IMAGE_*")
+                        : opcode.unit != UNIT_NONE && is_arithmetic(name);
+    opcode.pure = plain && !opcode.flags;
+    opcode.known = plain || memory || opcode.flags || is_known_with_effects(name);
+    // LLVM leaves the read out for several conversions, and for all matrix products on RDNA.
+    opcode.reads_mode = !memory && matches(name, "*F16*|*F32*|*F64*|*_[FB][PF][468]*");
     opcode.takes_derivatives = target_flags & FLAG(WQM);
-    opcode.leads_pair =
-        matches(name, "V_MOV_B32_*|V_CNDMASK_B32_*|V_FMA[ACM]*_F32*|V_MUL_*F32_*|V_ADD_F32_*"
-                      "|V_SUB*_F32_*|V_M[AI][XN]_*F32_*|V_DOT2C_*");
     opcode.masks_by_vcc = matches(name, "V_CNDMASK_B*|V_ADDC_U32_*|V_SUBB_U32_*|V_SUBBREV_U32_*");
     if (opcode.masks_by_vcc && matches(name, "*_e64"))
         opcode.mask_operand = matches(name, "V_CNDMASK*") ? 5 : 4;
@@ -132,119 +158,7 @@ Opcode classify_opcode(const char *name, uint64_t target_flags) {
     return opcode;
 }
 
-int issue_slots(const Target *target, int latency) {
-    enum { RDNA_PIPELINE = 4, SLOWEST = 32 };
-    latency -= target->processor->family >= FAMILY_GFX10 ? RDNA_PIPELINE : 0;
-    return MAX(1, MIN(latency, SLOWEST));
-}
-
-Counter counter_of(const Target *target, Unit unit) {
-    if (unit == UNIT_VMEM)
-        return COUNTER_VMEM;
-    return unit == UNIT_SMEM && target->processor->family == FAMILY_GFX12 ? COUNTER_SMEM
-                                                                          : COUNTER_LDS;
-}
-
-// A field with all bits set waits for nothing.
-static int field(uint64_t value, int shift, int width) {
-    int all = (1 << width) - 1, limit = (int)(value >> shift) & all;
-    return limit == all ? -1 : limit;
-}
-
-void decode_wait(const Target *target, const char *name, uint64_t value, int *limits) {
-    for (int counter = 0; counter < COUNTER_COUNT; counter++)
-        limits[counter] = -1;
-    Family family = target->processor->family;
-    if (strstr(name, "CNT_DSCNT")) {
-        limits[COUNTER_VMEM] = strstr(name, "LOAD") ? field(value, 8, 6) : -1;
-        limits[COUNTER_LDS] = field(value, 0, 6);
-    } else if (strcmp(name, "S_WAITCNT") != 0) {
-        Counter counter = strstr(name, "KM") ? COUNTER_SMEM : COUNTER_VMEM;
-        limits[strstr(name, "DS") ? COUNTER_LDS : counter] = (int)value;
-    } else if (family >= FAMILY_GFX11) {
-        limits[COUNTER_VMEM] = field(value, 10, 6);
-        limits[COUNTER_LDS] = field(value, 4, 6);
-    } else {
-        limits[COUNTER_VMEM] = field((value & 0xf) | (value >> 10 & 0x30), 0, 6);
-        limits[COUNTER_LDS] = field(value, 8, family == FAMILY_GFX10 ? 6 : 4);
-    }
-}
-
-#define SELECT "V_CNDMASK_B32_e64"
-
-static bool is_run_of_vgprs(const Function *function, const Operand *operand) {
-    const Reg *reg = reg_of(function, operand);
-    int first = __builtin_ctzll(operand->lanes);
-    return reg->file == FILE_VGPR && !(reg->flags & REG_PHYSICAL) && first % 2 == 0 &&
-           operand->lanes >> first == lanes_of_words((unsigned)count_words(operand->lanes));
-}
-
-bool is_selectable_copy(const Function *function, const Instr *instr) {
-    const Operand *to = instr->operands, *from = to + 1;
-    return function->facts.wave_size >= 32 && instr->operand_count == 2 &&
-           (instr->flags & ~INSTR_DUAL_ISSUE) ==
-               (INSTR_COPY | INSTR_PER_THREAD | INSTR_REPEATABLE) &&
-           is_def(to) && !from->flags && is_run_of_vgprs(function, to) &&
-           is_run_of_vgprs(function, from) && count_words(to->lanes) == count_words(from->lanes);
-}
-
-uint32_t add_select_mask(Function *function) {
-    unsigned words = function->facts.wave_size / 32;
-    return add_reg(
-        function,
-        (Reg){.lanes = lanes_of_words(words), .file = FILE_SGPR, .align = (uint8_t)words});
-}
-
-Instr *new_mask_setting(Function *function, uint32_t mask, bool full) {
-    Lanes lanes = function->regs.items[mask].lanes;
-    Instr *instr = instr_new(function, count_words(lanes) == 1 ? "S_MOV_B32" : "S_MOV_B64", 1);
-    instr->operands[0] = (Operand){lanes, lanes, mask, 0, OPERAND_DEF};
-    instr->flags = INSTR_REPEATABLE;
-    instr->unit = UNIT_SALU;
-    instr->size = 4;
-    instr->latency = instr->slots = 1;
-    mix_shape(instr, 1, full ? UINT64_MAX : 0);
-    return instr;
-}
-
-static Operand word_of(const Operand *operand, int word, uint16_t slot) {
-    Lanes lanes = lanes_of_words(1) << (__builtin_ctzll(operand->lanes) + 2 * word);
-    return (Operand){lanes, lanes, operand->reg, slot, operand->flags & OPERAND_DEF};
-}
-
-Instr *new_select(Function *function, const Instr *if_empty, const Instr *if_full, uint32_t mask,
-                  int word) {
-    Lanes mask_lanes = function->regs.items[mask].lanes;
-    Instr *instr = instr_new(function, SELECT, 4);
-    instr->operands[0] = word_of(&if_full->operands[0], word, 0);
-    instr->operands[1] = word_of(&if_empty->operands[1], word, 2);
-    instr->operands[2] = word_of(&if_full->operands[1], word, 4);
-    instr->operands[3] = (Operand){mask_lanes, mask_lanes, mask, 5, OPERAND_THREAD_MASK};
-    instr->flags = if_full->flags & ~INSTR_COPY;
-    instr->unit = UNIT_VALU;
-    instr->size = 8;
-    instr->latency = if_full->latency;
-    instr->slots = 1;
-    mix_shape(instr, 1, 0); // the sources' modifiers
-    mix_shape(instr, 3, 0);
-    return instr;
-}
-
-bool is_select(const Instr *instr) {
-    return !strcmp(instr->name, SELECT);
-}
-
-bool sets_full_mask(const Instr *setting) {
-    Instr full = {0};
-    mix_shape(&full, 1, UINT64_MAX);
-    return setting->shape == full.shape;
-}
-
-Reg classify_reg_class(bool amdgpu, const char *name, Lanes lanes) {
-    if (!amdgpu) // its lane masks follow no pattern, so every register counts as one word
-        return (Reg){.lanes = lanes_of_words(1),
-                     .file = strncmp(name, "GR", 2) ? FILE_VGPR : FILE_SGPR,
-                     .align = 1};
+static Reg classify_reg_class(const char *name, Lanes lanes) {
     // A class that may be either, AV, ends up in VGPRs while there are any.
     Reg reg = {.lanes = lanes, .file = FILE_SGPR, .align = 1};
     if (name[0] == 'V' || !strncmp(name, "AV", 2))
@@ -266,12 +180,10 @@ static bool strip_suffix(const char *name, size_t *length, const char *suffix) {
     return found;
 }
 
-PhysicalPart classify_physical_part(bool amdgpu, const char *name) {
+static PhysicalPart classify_physical_part(const char *name) {
     Lanes word = lanes_of_words(1);
     PhysicalPart part = {
         {.lanes = word, .file = FILE_NONE, .align = 1, .flags = REG_PHYSICAL}, strlen(name), word};
-    if (!amdgpu)
-        return part;
     if (strip_suffix(name, &part.length, "_LO16"))
         part.lanes = 1;
     else if (strip_suffix(name, &part.length, "_HI16"))
@@ -292,10 +204,18 @@ bool is_null_reg(const char *name) {
     return !strncmp(name, "SGPR_NULL", strlen("SGPR_NULL"));
 }
 
-// x86-64 has so few registers that a fixed one, held a little longer, can leave none to allocate.
-bool may_move_around(bool amdgpu, const char *name, bool reserved) {
-    return amdgpu || reserved || !strcmp(name, "EFLAGS");
+unsigned physical_place(const Reg *reg) {
+    const char *digits = reg->name ? reg->name + strcspn(reg->name, "0123456789") : "";
+    return (unsigned)MIN(strtoul(digits, NULL, 10), REGS_IN_FILE - 1UL);
 }
+
+// These mirror other state, and change without any instruction that names them.
+static bool may_move_around(const char *name, bool reserved) {
+    return !reserved || !matches(name, "SRC_VCCZ|SRC_EXECZ|SRC_SCC|SRC_POPS_*|LDS_DIRECT");
+}
+
+const Isa amdgpu_isa = {true, classify_opcode, classify_reg_class, classify_physical_part,
+                        may_move_around};
 
 MemoryParts memory_parts(unsigned address_space, uint32_t object) {
     enum { OBJECT_PARTS = 12, LDS = 1 << OBJECT_PARTS, SCRATCH = LDS << 1, GLOBAL = LDS - 1 };
@@ -305,7 +225,7 @@ MemoryParts memory_parts(unsigned address_space, uint32_t object) {
         return GLOBAL | SCRATCH;
     if (address_space == SPACE_LDS)
         return LDS;
-    return address_space == SPACE_SCRATCH ? SCRATCH : ALL_MEMORY;
+    return address_space == SPACE_SCRATCH ? SCRATCH : ALL_MEMORY & ~ASM_ORDER;
 }
 
 // Other waves write LDS, and stack slots are shared, whatever a load claims about itself.
@@ -315,4 +235,16 @@ bool may_be_constant(unsigned address_space) {
 
 bool is_constant_space(unsigned address_space) {
     return address_space == SPACE_CONSTANT || address_space == SPACE_CONSTANT_32;
+}
+
+bool has_plain_addresses(unsigned address_space) {
+    return address_space < SPACE_FIRST_BUFFER;
+}
+
+bool is_lds_space(unsigned address_space) {
+    return address_space == SPACE_LDS;
+}
+
+bool is_scratch_space(unsigned address_space) {
+    return address_space == SPACE_SCRATCH;
 }

@@ -1,9 +1,9 @@
 // The libFuzzer target: any bytes go through the parser, and whatever parses goes on from there.
-#include "analysis/describe.h"
 #include "check/check.h"
+#include "explain/describe.h"
 #include "ir/text.h"
 #include "ir/validate.h"
-#include "passes/pipeline.h"
+#include "search/pipeline.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -57,9 +57,8 @@ static void require_proved_passes(Arena *arena, const Function *function, const 
     if (error)
         fail(flags, error, "");
     Remarks remarks = {.arena = arena};
-    Pipeline pipeline = {
-        .options = &options, .remarks = &remarks, .explains = true, .with_profile = true};
-    PipelineResult result = run_pipeline(&pipeline, function);
+    Host host = {.options = &options, .remarks = &remarks, .explains = true, .with_profile = true};
+    PipelineResult result = run_pipeline(&host, function);
     error = result.function ? check_function(arena, function, result.function) : result.error;
     if (error)
         fail(flags, error, print_function(arena, function));

@@ -27,7 +27,7 @@ typedef struct {
     uint64_t launched, active;
     uint64_t input;
     bool per_thread; // of the instruction that is running
-    Trace *trace;
+    Execution *trace;
     Opcode opcodes[OPCODE_CACHE];
 } Machine;
 
@@ -148,12 +148,9 @@ static Outcome exactly(Data result) {
 }
 
 static Data immediate_mask(const Instr *instr) {
-    Instr empty = {0}, full = {0};
-    mix_shape(&empty, 1, 0);
-    mix_shape(&full, 1, UINT64_MAX);
-    if (instr->shape == full.shape)
-        return (Data){UINT64_MAX, 0};
-    return instr->shape == empty.shape ? (Data){0} : POISON;
+    if (instr->immediate_count != 1)
+        return POISON;
+    return (Data){(uint64_t)instr->immediates[0].value, 0};
 }
 
 static Outcome compute(const Machine *machine, const Instr *instr, Opcode opcode, unsigned thread) {
@@ -199,7 +196,7 @@ static Outcome compute(const Machine *machine, const Instr *instr, Opcode opcode
     }
 }
 
-static uint64_t *cell_at(Trace *trace, MemoryParts parts, uint64_t address) {
+static uint64_t *cell_at(Execution *trace, MemoryParts parts, uint64_t address) {
     unsigned part = address % MEMORY_PARTS;
     while (!(parts >> part & 1))
         part = (part + 1) % MEMORY_PARTS;
@@ -208,7 +205,7 @@ static uint64_t *cell_at(Trace *trace, MemoryParts parts, uint64_t address) {
 
 // A load or a store touches one cell. Anything else that names parts of memory (a barrier, a call)
 // stands for other code, another wave's too, which reads and changes all of them.
-static Data access_memory(Trace *trace, const Instr *instr, Data inputs) {
+static Data access_memory(Execution *trace, const Instr *instr, Data inputs) {
     const MemoryParts modelled = (1 << MEMORY_PARTS) - 1;
     MemoryParts reads = instr->reads & modelled;
     MemoryParts writes = instr->writes & modelled;
@@ -312,7 +309,7 @@ static void run_operation(Machine *machine, const Instr *instr, Opcode opcode, u
         per_thread = false;
     }
     Outcome outcomes[THREADS];
-    Event event = {.instr = instr, .streams = instr->writes & ((1 << MEMORY_PARTS) - 1)};
+    Effect event = {.instr = instr, .streams = instr->writes & ((1 << MEMORY_PARTS) - 1)};
     event.streams |= instr->flags & INSTR_ORDERED ? 1 << STREAM_ORDERED : 0;
     foreach_thread(thread, threads) {
         outcomes[thread] = compute(machine, instr, opcode, thread);
@@ -331,7 +328,7 @@ static void note_reserved_writes(Machine *machine, const Instr *instr) {
         Operand whole = {.reg = def->reg, .lanes = reg_of(machine->function, def)->lanes};
         Data value = read_use(machine, &whole, 0);
         uint32_t stream = STREAM_FIRST_REGISTER + def->reg % (32 - STREAM_FIRST_REGISTER);
-        PUSH(machine->arena, machine->trace->events, (Event){instr, 1U << stream, {value}});
+        PUSH(machine->arena, machine->trace->events, (Effect){instr, 1U << stream, {value}});
         if (def->reg != machine->exec.reg)
             continue;
         machine->active = value.bits & machine->launched;
@@ -406,8 +403,8 @@ static void set_up_register(Machine *machine, uint32_t id) {
     }
 }
 
-Trace *interpret(Arena *arena, const Function *function, uint64_t input, uint32_t max_blocks) {
-    Trace *trace = NEW(arena, Trace, 1);
+Execution *interpret(Arena *arena, const Function *function, uint64_t input, uint32_t max_blocks) {
+    Execution *trace = NEW(arena, Execution, 1);
     Machine machine = {.arena = arena, .function = function, .input = input, .trace = trace};
     Random random = {input, 0};
     for (unsigned thread = 0; thread < THREADS; thread++)

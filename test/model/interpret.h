@@ -7,6 +7,6 @@
 
 // `input` decides the launched threads, the physical registers and memory. A run that enters more
 // than `max_blocks` blocks counts as endless.
-Trace *interpret(Arena *arena, const Function *function, uint64_t input, uint32_t max_blocks);
+Execution *interpret(Arena *arena, const Function *function, uint64_t input, uint32_t max_blocks);
 
 #endif

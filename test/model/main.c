@@ -6,8 +6,8 @@
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "mutate.h"
-#include "passes/pipeline.h"
-#include "target/opcodes.h"
+#include "search/pipeline.h"
+#include "target/build.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ typedef struct {
     Random random;
     Options options;
     const Function *original;
-    const Trace *expected[INPUTS];
+    const Execution *expected[INPUTS];
 } Experiment;
 
 // The programs can be cut out with split-file and given to spillway-pass.
@@ -40,7 +40,7 @@ static bool fail(const Experiment *experiment, const Function *result, const cha
     const char *separator = " -spillway-passes=";
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         if (has_pass(experiment->options.passes, pass)) {
-            printf("%s%s", separator, pass_name(pass));
+            printf("%s%s", separator, pass_table[pass].name);
             separator = ",";
         }
     }
@@ -56,10 +56,10 @@ static bool fail(const Experiment *experiment, const Function *result, const cha
 static const char *find_difference(const Experiment *experiment, const Function *function,
                                    int inputs) {
     for (int input = 0; input < inputs; input++) {
-        const Trace *expected = experiment->expected[input];
-        const Trace *actual = interpret(experiment->arena, function, mix(experiment->seed, input),
-                                        2 * expected->blocks_run);
-        const char *difference = compare_traces(experiment->arena, expected, actual);
+        const Execution *expected = experiment->expected[input];
+        const Execution *actual = interpret(experiment->arena, function,
+                                            mix(experiment->seed, input), 2 * expected->blocks_run);
+        const char *difference = compare_executions(experiment->arena, expected, actual);
         if (difference)
             return difference;
     }
@@ -77,7 +77,7 @@ static bool run_original(Experiment *experiment) {
 }
 
 static PipelineResult run_passes(const Experiment *experiment) {
-    return run_pipeline(&(Pipeline){.options = &experiment->options}, experiment->original);
+    return run_pipeline(&(Host){.options = &experiment->options}, experiment->original);
 }
 
 static bool judge_result(const Experiment *experiment, PipelineResult result) {
@@ -176,10 +176,10 @@ static bool try_seed(Arena *arena, Counts *counts, uint64_t seed) {
 static void print_counts(const Counts *counts) {
     printf("programs: %u\n", counts->programs);
     for (Pass pass = PASS_SINK; pass <= PASS_SCHEDULE; pass++)
-        printf("changed by %s alone: %u\n", pass_name(pass), counts->changed_alone[pass]);
+        printf("changed by %s alone: %u\n", pass_table[pass].name, counts->changed_alone[pass]);
     printf("given selects by sink alone: %u\n", counts->with_selects);
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
-        printf("changed by %s among all passes: %u\n", pass_name(pass),
+        printf("changed by %s among all passes: %u\n", pass_table[pass].name,
                counts->changed_together[pass]);
     printf("mutants skipped as not valid: %u\n", counts->invalid);
     printf("mutants accepted: %u\n", counts->accepted);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static const Event *next_in_stream(const Trace *trace, uint32_t stream, uint32_t *position) {
+static const Effect *next_in_stream(const Execution *trace, uint32_t stream, uint32_t *position) {
     while (*position < trace->events.count) {
-        const Event *event = &trace->events.items[(*position)++];
+        const Effect *event = &trace->events.items[(*position)++];
         if (event->streams & stream)
             return event;
     }
@@ -15,17 +15,17 @@ static bool refines(Data expected, Data actual) {
     return !(((expected.bits ^ actual.bits) | actual.poison) & ~expected.poison);
 }
 
-static const char *describe(Arena *arena, const Event *event) {
+static const char *describe(Arena *arena, const Effect *event) {
     return event ? arena_format(arena, "%s (instruction %u)", event->instr->name,
                                 event->instr->origin)
                  : "nothing";
 }
 
-static const char *compare_stream(Arena *arena, const Trace *expected, const Trace *actual,
+static const char *compare_stream(Arena *arena, const Execution *expected, const Execution *actual,
                                   uint32_t stream) {
     for (uint32_t expected_at = 0, actual_at = 0;;) {
-        const Event *want = next_in_stream(expected, stream, &expected_at);
-        const Event *got = next_in_stream(actual, stream, &actual_at);
+        const Effect *want = next_in_stream(expected, stream, &expected_at);
+        const Effect *got = next_in_stream(actual, stream, &actual_at);
         if (!want && !got)
             return NULL;
         if (!want || !got || strcmp(want->instr->name, got->instr->name) != 0)
@@ -39,14 +39,14 @@ static const char *compare_stream(Arena *arena, const Trace *expected, const Tra
     }
 }
 
-static uint32_t streams_of(const Trace *trace) {
+static uint32_t streams_of(const Execution *trace) {
     uint32_t streams = 0;
     foreach_item (event, trace->events)
         streams |= event->streams;
     return streams;
 }
 
-const char *compare_traces(Arena *arena, const Trace *expected, const Trace *actual) {
+const char *compare_executions(Arena *arena, const Execution *expected, const Execution *actual) {
     if (actual->fault)
         return actual->fault;
     for (uint32_t left = streams_of(expected) | streams_of(actual); left; left &= left - 1) {

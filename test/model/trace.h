@@ -19,17 +19,17 @@ typedef struct {
     const Instr *instr;
     uint32_t streams;
     Data inputs[THREADS]; // zero for an inactive thread
-} Event;
+} Effect;
 
 typedef struct {
     const char *fault; // why the run did not reach the function's end, or NULL
     uint32_t blocks_run;
-    LIST(Event) events;
+    LIST(Effect) events;
     uint64_t memory[MEMORY_PARTS][PART_CELLS];
     uint64_t loaded[ADDRESS_BITS / 64]; // a bit for each hashed address
-} Trace;
+} Execution;
 
 // Returns the first difference in words, or NULL. Where `expected` has poison, anything goes.
-const char *compare_traces(Arena *arena, const Trace *expected, const Trace *actual);
+const char *compare_executions(Arena *arena, const Execution *expected, const Execution *actual);
 
 #endif

@@ -1,10 +1,10 @@
 // spillway-pass: runs the passes, the checker or the analyses on the text form of the machine IR.
-#include "analysis/describe.h"
 #include "check/check.h"
 #include "common/tool.h"
+#include "explain/describe.h"
 #include "ir/text.h"
 #include "ir/validate.h"
-#include "passes/pipeline.h"
+#include "search/pipeline.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -158,8 +158,7 @@ static void print_remarks(const Remarks *remarks, const Function *function) {
     }
 }
 
-static void print_stage(void *context, const char *text) {
-    (void)context;
+static void print_stage(const char *text) {
     (void)fputs(text, stderr);
 }
 
@@ -167,11 +166,11 @@ static void print_stage(void *context, const char *text) {
 static const Function *transform(const Command *command, const Function *function) {
     Arena *arena = function->arena;
     Remarks remarks = {.arena = arena};
-    Pipeline pipeline = {.options = &command->options,
-                         .remarks = command->remarks ? &remarks : NULL,
-                         .explains = command->remarks,
-                         .print = print_stage};
-    PipelineResult result = run_pipeline(&pipeline, function);
+    Host host = {.options = &command->options,
+                 .remarks = command->remarks ? &remarks : NULL,
+                 .explains = command->remarks,
+                 .print = print_stage};
+    PipelineResult result = run_pipeline(&host, function);
     const char *objection =
         result.function ? check_function(arena, function, result.function) : result.error;
     if (objection) {
@@ -200,6 +199,7 @@ static void process_text(const Command *command, const ParsedText *text, FILE *o
 }
 
 int main(int argc, char **argv) {
+    tool_check_streams_at_exit(EXIT_FAILURE);
     Arena arena = {0};
     Command command = read_command(&arena, argc, argv);
     ParsedText text = load_functions(&arena, command.input);

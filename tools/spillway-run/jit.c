@@ -19,7 +19,7 @@ static Pass pass_of_remarks(const char *name) {
     if (strncmp(name, prefix, strlen(prefix)) != 0)
         return PASS_COUNT;
     Pass pass = 0;
-    while (pass < PASS_COUNT && strcmp(name + strlen(prefix), pass_name(pass)) != 0)
+    while (pass < PASS_COUNT && strcmp(name + strlen(prefix), pass_table[pass].name) != 0)
         pass++;
     return pass;
 }

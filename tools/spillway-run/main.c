@@ -165,6 +165,7 @@ static int call_once(Arena *arena, const Command *command, const Call *call) {
 }
 
 int main(int argc, char **argv) {
+    tool_check_streams_at_exit(EXIT_FAILURE);
     Arena arena = {0};
     Command command = read_command(&arena, argc, argv);
     const char **words = command.words.items;

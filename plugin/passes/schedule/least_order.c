@@ -4,9 +4,6 @@
 
 #include "analysis/heap.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { LARGEST_EFFECT = 1 << 20 };
 
 typedef enum {
@@ -106,10 +103,9 @@ static void rank_ties(Lister *lister, const uint32_t *reference) {
     }
 }
 
-static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
-                               const OrderSearch *search) {
-    int scalar = search->scalars_first ? VECTOR_WEIGHT : 1;
-    int vector = search->scalars_first ? 1 : VECTOR_WEIGHT;
+static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule, bool scalars_first,
+                               const uint32_t *reference) {
+    int scalar = scalars_first ? VECTOR_WEIGHT : 1, vector = scalars_first ? 1 : VECTOR_WEIGHT;
     Lister lister = {.arena = arena,
                      .graph = graph,
                      .rule = rule,
@@ -120,7 +116,7 @@ static uint32_t *list_schedule(Arena *arena, const Graph *graph, Rule rule,
                      .untaken = NEW(arena, uint32_t, graph->value_count)};
     Adjacency needs = rule.top_down ? graph->before : graph->after;
     Adjacency frees = rule.top_down ? graph->after : graph->before;
-    rank_ties(&lister, search->best.nodes);
+    rank_ties(&lister, reference);
     for (uint32_t id = 0; id < graph->value_count; id++)
         lister.untaken[id] = adjacent_count(graph->readers, id);
     for (uint32_t node = 0; node < graph->count; node++) {
@@ -151,22 +147,43 @@ static bool only_scalars_overflow(Pressure peak, Pressure budget) {
     return fits(peak, budget);
 }
 
-void find_least_order(Arena *scratch, const Graph *graph, Pressure budget, OrderSearch *search) {
-    int least = shortfall(pressure_at_ends(graph), budget);
-    while (shortfall(search->best.peak, budget) > least) {
-        if (search->attempts == COUNT_OF(rules)) {
-            if (search->scalars_first || !only_scalars_overflow(search->best.peak, budget))
-                return;
-            search->scalars_first = true;
-            search->attempts = 0;
-        }
-        ArenaMark mark = arena_mark(scratch);
-        const uint32_t *nodes = list_schedule(scratch, graph, rules[search->attempts++], search);
-        Pressure peak = order_pressure(scratch, graph, nodes, NULL);
-        if (shortfall(peak, budget) < shortfall(search->best.peak, budget)) {
-            memcpy(search->best.nodes, nodes, graph->count * sizeof *nodes);
-            search->best.peak = peak;
-        }
-        arena_release(scratch, mark);
+static int weighted_rise(const Order *order, bool scalars_first) {
+    const int *rise = order->rise.regs;
+    int vectors = rise[FILE_VGPR] + rise[FILE_AGPR];
+    return scalars_first ? VECTOR_WEIGHT * rise[FILE_SGPR] + vectors
+                         : VECTOR_WEIGHT * vectors + rise[FILE_SGPR];
+}
+
+// Each rule is tried for the vectors, and then again for the scalars.
+static void add_attempt(Arena *arena, Arena *scratch, const Graph *graph, Attempts *attempts) {
+    uint32_t number = attempts->count - 1;
+    bool scalars_first = number >= COUNT_OF(rules);
+    const Order *lowest = attempts->items;
+    foreach_item (order, *attempts) {
+        if (weighted_rise(order, scalars_first) < weighted_rise(lowest, scalars_first))
+            lowest = order;
     }
+    ArenaMark mark = arena_mark(scratch);
+    const uint32_t *nodes = list_schedule(scratch, graph, rules[number % COUNT_OF(rules)],
+                                          scalars_first, lowest->nodes);
+    PUSH(arena, *attempts,
+         measure_order(scratch, graph, DUPLICATE(arena, uint32_t, nodes, graph->count)));
+    arena_release(scratch, mark);
+}
+
+Order find_least_order(Arena *arena, Arena *scratch, const Graph *graph, Pressure budget,
+                       Attempts *attempts) {
+    int least = shortfall(pressure_at_ends(graph), budget);
+    Order best = attempts->items[0];
+    for (uint32_t next = 1; next <= 2 * COUNT_OF(rules); next++) {
+        Pressure peak = peak_of(graph, &best);
+        if (shortfall(peak, budget) <= least ||
+            (next == COUNT_OF(rules) + 1 && !only_scalars_overflow(peak, budget)))
+            break;
+        if (next == attempts->count)
+            add_attempt(arena, scratch, graph, attempts);
+        if (shortfall(peak_of(graph, &attempts->items[next]), budget) < shortfall(peak, budget))
+            best = attempts->items[next];
+    }
+    return best;
 }

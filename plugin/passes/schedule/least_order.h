@@ -2,21 +2,14 @@
 #ifndef SPILLWAY_PASSES_SCHEDULE_LEAST_ORDER_H
 #define SPILLWAY_PASSES_SCHEDULE_LEAST_ORDER_H
 
-#include "analysis/dependences.h"
+#include "passes/schedule/order.h"
 
-typedef struct {
-    uint32_t *nodes;
-    Pressure peak;
-} Order;
+// The orders that have been tried. No budget has a say in them, only in how many are needed.
+typedef LIST(Order) Attempts;
 
-// The search for one region, which goes on where it stopped when the budget gets tighter.
-typedef struct {
-    Order best;
-    unsigned attempts;
-    bool scalars_first;
-} OrderSearch;
-
-// Replaces search->best only by an order with a lower peak, and stops as soon as one fits.
-void find_least_order(Arena *scratch, const Graph *graph, Pressure budget, OrderSearch *search);
+// The first order that fits, or else the best. `attempts` start with the order as it is, and new
+// ones come from `arena`.
+Order find_least_order(Arena *arena, Arena *scratch, const Graph *graph, Pressure budget,
+                       Attempts *attempts);
 
 #endif

@@ -1,6 +1,6 @@
 // The reverse move: an instruction that ends more registers than it starts goes up to its operands.
 // Within a region the scheduler does this, so only moves across walls and blocks are made here.
-#include "passes/sink/recipe.h"
+#include "passes/sink/slice.h"
 
 enum { MOST_DOMINATORS = 32, MOST_CONSTANTS = 4, LONGEST_SEARCH = 64 };
 
@@ -8,6 +8,8 @@ typedef struct {
     Round *round;
     uint32_t *sites;   // by position: where its instruction goes; 0 if it stays
     uint32_t *regions; // by position: the first position of its region
+    // By register. Inline asm may start a load that other asm waits for, on any path.
+    bool *from_asm;
 } Hoister;
 
 typedef struct {
@@ -85,10 +87,7 @@ static bool weigh_source(Hoister *hoister, Move *move, const Operand *use) {
         move->ended[reg->file] -= repeated ? 0 : count_words(use->effective & ~access->last);
         return true;
     }
-    const Access *def = access_from(layout->defs[use->reg], move->at);
-    // Inline asm may start a load that other asm waits for, unknown to the compiler.
-    if (def > layout->defs[use->reg].begin &&
-        layout->positions[def[-1].at].instr->flags & INSTR_ASM)
+    if (hoister->from_asm[use->reg])
         return false;
     uint32_t site = site_behind(hoister, layout->defs[use->reg], use->effective, move->at);
     if (access->last && !repeated && is_vector(reg)) {
@@ -166,7 +165,7 @@ static void try_hoist(Hoister *hoister, uint32_t at) {
         relocate(hoister, move.constants[i], site);
     relocate(hoister, at, site);
     range_add(&round->excess[FILE_VGPR], site, at, -freed);
-    double cost = instr_cost(round->context->target, instr) *
+    double cost = instr_cost(round->context, instr) *
                   MAX(frequency_at(round, site) - frequency_at(round, at), 0.0);
     record_move(round, (SinkMove){.loc = instr->loc,
                                   .opcode = instr->name,
@@ -180,7 +179,14 @@ static void try_hoist(Hoister *hoister, uint32_t at) {
 void hoist_consumers(Round *round) {
     const Layout *layout = round->layout;
     Hoister hoister = {round, NEW(round->arena, uint32_t, layout->count),
-                       NEW(round->arena, uint32_t, layout->count)};
+                       NEW(round->arena, uint32_t, layout->count),
+                       NEW(round->arena, bool, round->function->regs.count)};
+    for (const Position *at = layout->positions; at < layout->positions + layout->count; at++) {
+        if (at->instr && at->instr->flags & INSTR_ASM) {
+            foreach_def (def, at->instr)
+                hoister.from_asm[def->reg] = true;
+        }
+    }
     for (uint32_t at = 1; at < layout->count; at++) {
         const Instr *previous = layout->positions[at - 1].instr;
         hoister.regions[at] =

@@ -83,16 +83,16 @@ static void add_hole(Round *round, Plan *plan, uint32_t begin, uint32_t end) {
 static Refusal add_clone(Round *round, Plan *plan, Provider *provider, uint32_t site) {
     if (!precedes(round->layout, plan->def->at, site))
         return REFUSED_PROLOGUE;
-    if (plan->recipes.count == MOST_SITES)
+    if (plan->slices.count == MOST_SITES)
         return REFUSED_NO_GAIN;
-    Recipe recipe;
-    Refusal refusal = find_recipe(round, plan->def, site, &recipe);
+    Slice slice;
+    Refusal refusal = find_slice(round, plan->def, site, &slice);
     if (refusal)
         return refusal;
-    PUSH(round->arena, plan->recipes, recipe);
+    PUSH(round->arena, plan->slices, slice);
     add_hole(round, plan, provider->end + 1, site);
-    plan->gain = MIN(plan->gain, plan->words - recipe.price);
-    plan->cost += recipe.cost * frequency_at(round, site);
+    plan->gain = MIN(plan->gain, plan->words - slice.price);
+    plan->cost += slice.cost * frequency_at(round, site);
     *provider = (Provider){site, MAX(site, provider->end), true, provider->original_read};
     return REFUSED_NOTHING;
 }
@@ -126,13 +126,13 @@ static bool is_read_across_threads(const Round *round, const Plan *plan) {
     return false;
 }
 
-// A recipe may write other lanes of the register too, as both adds of a carry pair do. Whoever
+// A slice may write other lanes of the register too, as both adds of a carry pair do. Whoever
 // reads those without the value itself gets no clone of its own, and might see another block's.
 static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
     const Operand *value = plan->def->operand;
     Lanes written = 0, own = value->lanes;
-    foreach_item (recipe, plan->recipes) {
-        for (const uint32_t *at = recipe->steps; at < recipe->steps + recipe->step_count; at++) {
+    foreach_item (slice, plan->slices) {
+        for (const uint32_t *at = slice->steps; at < slice->steps + slice->step_count; at++) {
             foreach_def (def, layout->positions[*at].instr) {
                 Lanes lanes = def->reg == value->reg ? def->lanes : 0;
                 written |= lanes;
@@ -152,11 +152,10 @@ static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
 // A source may have to stay alive across much more of the overflow than the holes clear.
 static void weigh_kept_sources(const Round *round, Plan *plan) {
     const int64_t *area = round->area[plan->file];
-    foreach_item (recipe, plan->recipes) {
-        uint32_t until = live_until(round->layout, plan->def->at, recipe->site);
+    foreach_item (slice, plan->slices) {
+        uint32_t until = live_until(round->layout, plan->def->at, slice->site);
         double added = 0;
-        for (const KeptSource *kept = recipe->kept; kept < recipe->kept + recipe->kept_count;
-             kept++) {
+        for (const KeptSource *kept = slice->kept; kept < slice->kept + slice->kept_count; kept++) {
             const RegState *source = &round->regs[kept->reg];
             if (round->function->regs.items[kept->reg].file == plan->file)
                 added += (double)(area[until] - area[kept->from]) * count_words(kept->lanes) /
@@ -176,7 +175,7 @@ Refusal make_plan(Round *round, Plan *plan) {
     plan->gain = plan->words = count_words(lanes);
     plan->local =
         instr->flags & INSTR_PER_THREAD && (layout->opaque_exec || plan->file == FILE_SGPR);
-    plan->recipes.count = plan->holes.count = 0;
+    plan->slices.count = plan->holes.count = 0;
     plan->cost = 0;
     plan->area = 0;
     if (round_merged_lanes(round, reg) & lanes)
@@ -195,12 +194,12 @@ Refusal make_plan(Round *round, Plan *plan) {
             return refusal;
         old_end = MAX(old_end, live_until(layout, def->at, use->at));
     }
-    if (!plan->recipes.count)
+    if (!plan->slices.count)
         return REFUSED_NOTHING;
     add_hole(round, plan, provider.end + 1, old_end + 1);
     weigh_kept_sources(round, plan);
     if (!provider.original_read)
-        plan->cost -= instr_cost(round->context->target, instr) * frequency_at(round, def->at);
+        plan->cost -= instr_cost(round->context, instr) * frequency_at(round, def->at);
     if (layout->opaque_exec && leaks_other_lanes(layout, plan))
         return REFUSED_THREADS;
     return is_read_across_threads(round, plan) ? REFUSED_THREADS : REFUSED_NOTHING;

@@ -2,15 +2,15 @@
 #ifndef SPILLWAY_PASSES_SINK_PLAN_H
 #define SPILLWAY_PASSES_SINK_PLAN_H
 
-#include "passes/sink/recipe.h"
+#include "passes/sink/slice.h"
 
 typedef struct {
     const Access *def;
     uint32_t depth; // of the deepest loops that may get a clone
     RegFile file;
     int words;
-    bool local;           // each block that reads the value gets its own clone
-    LIST(Recipe) recipes; // empty if no overflow lies between the value's uses
+    bool local;         // each block that reads the value gets its own clone
+    LIST(Slice) slices; // empty if no overflow lies between the value's uses
     LIST(Hole) holes;
     double gain;  // registers freed, less those that the sources keep
     double cost;  // issue slots added, weighted by frequency

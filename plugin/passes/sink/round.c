@@ -1,5 +1,7 @@
 #include "passes/sink/round.h"
 
+#include "cost/engine.h"
+
 #include <stdlib.h>
 
 static void measure_excess(Round *round) {
@@ -137,11 +139,9 @@ bool reads_own_thread(const Round *round, const Operand *use, uint32_t at, uint3
     return flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) && !(flags & INSTR_CROSS_THREAD);
 }
 
-double instr_cost(const Target *target, const Instr *instr) {
-    enum { WAIT_SHARE = 8 }; // other waves, and the scheduler, hide most of it
-    if (is_memory_unit(instr->unit))
-        return 2 + (double)memory_latency(target, instr->unit) / target->issue_cycles / WAIT_SHARE;
-    if (instr->unit == UNIT_SALU)
-        return 0.5; // it can issue beside another wave's vector instruction
-    return instr->unit == UNIT_NONE && !(instr->flags & INSTR_COPY) ? 0 : MAX(instr->slots, 1);
+double instr_cost(const PassContext *context, const Instr *instr) {
+    // A copy of a physical register may vanish, but its clone will not.
+    if (instr->unit == UNIT_NONE && instr->flags & INSTR_COPY)
+        return MAX(instr->slots, 1);
+    return marginal_slots(context->rates, time_instr(context->target, instr));
 }

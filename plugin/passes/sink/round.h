@@ -77,7 +77,7 @@ Lanes round_merged_lanes(Round *round, uint32_t reg);
 // Whether a use sees nothing of the result made at `def_at` but what the active threads got.
 bool reads_own_thread(const Round *round, const Operand *use, uint32_t at, uint32_t def_at);
 // In issue slots, with a share of the wait for a load.
-double instr_cost(const Target *target, const Instr *instr);
+double instr_cost(const PassContext *context, const Instr *instr);
 
 static inline bool overflows(const Round *round, RegFile file, uint32_t begin, uint32_t end) {
     // The sums rule out most ranges without a look at the tree.
@@ -92,7 +92,7 @@ static inline double frequency_at(const Round *round, uint32_t at) {
 // The moves. Each adds edits to the round.
 void select_merged_copies(Round *round);
 void hoist_consumers(Round *round);
-void remake_values(Round *round, SinkState *state);
+void rematerialize(Round *round, SinkState *state);
 // Changes nothing, and says why the values that cross an overflow are not made again.
 void remark_on_refusals(Round *round, const SinkState *state);
 

@@ -1,7 +1,7 @@
 // LLVM turns many choices on one uniform condition into a branch whose sides only copy. All the
 // results are then live from the join on, and none can be made again. As selects they can.
 #include "passes/sink/round.h"
-#include "target/opcodes.h"
+#include "target/build.h"
 
 // `arm` leads to the join alone. `other` is the second arm, or the block that skips `arm`.
 typedef struct {

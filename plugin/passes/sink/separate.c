@@ -38,7 +38,29 @@ static uint32_t join_sources(const Layout *layout, uint32_t reg, const Access *u
     return web;
 }
 
-static void separate_reg(Arena *scratch, Function *function, const Layout *layout, uint32_t reg) {
+typedef struct {
+    Function *function;
+    const Layout *layout;
+    Instr **own; // by position: a copy that may be changed, once one is needed
+} Renamer;
+
+// Other versions share the instructions, and the scheduler knows a region by them.
+static void rename_access(Renamer *renamer, const Access *access, uint32_t reg) {
+    const Layout *layout = renamer->layout;
+    const Position *position = &layout->positions[access->at];
+    if (access->operand->reg == reg)
+        return;
+    if (!renamer->own[access->at]) {
+        uint32_t start = layout->starts[layout->cfg->blocks[position->block].rank];
+        renamer->function->blocks.items[position->block].instrs.items[access->at - start] =
+            renamer->own[access->at] = instr_copy(renamer->function, position->instr);
+    }
+    renamer->own[access->at]->operands[access->operand - position->instr->operands].reg = reg;
+}
+
+static void separate_reg(Arena *scratch, Renamer *renamer, uint32_t reg) {
+    Function *function = renamer->function;
+    const Layout *layout = renamer->layout;
     Accesses defs = layout->defs[reg], uses = layout->uses[reg];
     uint32_t def_count = (uint32_t)(defs.end - defs.begin);
     uint32_t use_count = (uint32_t)(uses.end - uses.begin);
@@ -52,22 +74,23 @@ static void separate_reg(Arena *scratch, Function *function, const Layout *layou
     for (uint32_t i = 0; i < def_count; i++) {
         uint32_t root = find_root(parents, i);
         names[i] = root < i ? names[root] : i ? add_reg_like(function, reg) : reg;
-        defs.begin[i].operand->reg = names[i];
+        rename_access(renamer, &defs.begin[i], names[i]);
     }
     for (uint32_t i = 0; i < use_count; i++) {
         if (webs[i] != NO_ID)
-            uses.begin[i].operand->reg = names[webs[i]];
+            rename_access(renamer, &uses.begin[i], names[webs[i]]);
     }
 }
 
 void separate_clones(const PassContext *context, Function *function) {
     ArenaMark mark = arena_mark(context->scratch);
     const Layout *layout = lay_out(context->scratch, function, context->cfg);
+    Renamer renamer = {function, layout, NEW(context->scratch, Instr *, layout->count)};
     for (uint32_t reg = 0, count = function->regs.count; reg < count; reg++) {
         Accesses defs = layout->defs[reg];
         if (defs.end - defs.begin > 1 && !(function->regs.items[reg].flags & REG_PHYSICAL) &&
             has_clone(layout, defs) && !merged_lanes(layout, reg))
-            separate_reg(context->scratch, function, layout, reg);
+            separate_reg(context->scratch, &renamer, reg);
     }
     arena_release(context->scratch, mark);
 }

@@ -35,7 +35,7 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
     if (hoisting)
         hoist_consumers(round);
     else
-        remake_values(round, &state);
+        rematerialize(round, &state);
     if (!round->insertions.count)
         return 0; // nothing has touched the round
 
@@ -127,7 +127,6 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
     arena_release(context->scratch, sinker.mark);
     if (!changed)
         return NULL;
-    function = function_copy(input->arena, function);
     separate_clones(context, function);
     remember_liveness(context->scratch, function);
     return function;

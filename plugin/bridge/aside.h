@@ -1,0 +1,18 @@
+// Compiles a copy of one kernel from LLVM IR, on the side.
+#ifndef SPILLWAY_BRIDGE_ASIDE_H
+#define SPILLWAY_BRIDGE_ASIDE_H
+
+#include "bridge/hooks.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+// A module with the kernel and all that it refers to, under the same names and without debug info.
+LLVMModuleRef bridge_copy_kernel(LLVMValueRef kernel, LLVMValueRef *copy);
+
+// Runs the code generator with the caller's session, and emits nothing. Nothing that LLVM says
+// reaches the user. Returns false if it reported an error.
+bool bridge_compile_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, Session *session);
+
+LLVM_C_EXTERN_C_END
+
+#endif

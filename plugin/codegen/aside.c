@@ -1,0 +1,28 @@
+#include "codegen/aside.h"
+
+static Figures kept_in(Arena *arena, Figures figures) {
+    figures.preserved = NULL;
+    if (figures.workload)
+        figures.workload = copy_workload(arena, figures.workload);
+    return figures;
+}
+
+bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
+                   bool with_stock, Outcome *outcome) {
+    LLVMModuleRef module = LLVMGetGlobalParent(copy);
+    Session *own = session_new(session->context, options);
+    own->options.print_before = own->options.print_after = 0;
+    own->options.trace = false;
+    own->aside = true;
+    own->wants_stock = with_stock;
+    bool compiled = session->machine && bridge_compile_aside(session->machine, module, own);
+    const Record *record = compiled ? find_record(own, copy) : NULL;
+    compiled = record && record->figures.workload &&
+               (!with_stock || record->has_stock || !record->changed);
+    if (compiled)
+        *outcome = (Outcome){record->target, kept_in(arena, record->figures),
+                             kept_in(arena, record->changed ? record->stock : record->figures)};
+    session_end(own);
+    LLVMDisposeModule(module);
+    return compiled;
+}

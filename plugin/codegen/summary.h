@@ -1,0 +1,9 @@
+// What is said of a function once LLVM has finished it.
+#ifndef SPILLWAY_CODEGEN_SUMMARY_H
+#define SPILLWAY_CODEGEN_SUMMARY_H
+
+#include "codegen/session.h"
+
+void report_final_code(Session *session, const Record *record);
+
+#endif

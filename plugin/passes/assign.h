@@ -1,0 +1,19 @@
+// Gives every vector value its register, and hands the result to LLVM's allocator as hints.
+//
+// That allocator places values in one fixed order, can need a third more registers than are ever
+// live, and knows nothing of dual issue. It does take a hint that conflicts with nothing. Hints
+// cannot make code wrong: it checks each one itself.
+#ifndef SPILLWAY_PASSES_ASSIGN_H
+#define SPILLWAY_PASSES_ASSIGN_H
+
+#include "passes/pass.h"
+
+// Sets each Reg.hint if all fit the budget. Returns by how many registers the best attempt missed
+// it.
+int assign_registers(const PassContext *context, Function *function, Pressure budget);
+
+// Where not all can fit, sets the hints of those that should. Left to itself, the allocator gives
+// each short-lived value another register, and spills a long-lived one for each.
+void assign_busiest(const PassContext *context, Function *function, Pressure budget);
+
+#endif

@@ -1,0 +1,332 @@
+// Live ranges are placed one by one, each where it saves most copies and breaks fewest pairs, and
+// otherwise as low as it can go. Those that find no place go first in the next attempt.
+#include "passes/assign.h"
+
+#include "analysis/live_ranges.h"
+#include "passes/assign/interference.h"
+#include "passes/assign/preferences.h"
+#include "target/dual_issue.h"
+#include "target/opcodes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ATTEMPTS_PER_ORDER = 3,
+    BANKS = 4,
+    MOST_COPIES_WEIGHED = 16,
+    SHORT_LIFE = 50, // in steps of time; lives much shorter than this count alike
+    RELOAD_ROOM = 2, // VGPRs left free for the values that are spilled
+};
+
+typedef struct {
+    uint64_t key; // the lowest is placed first
+    uint32_t reg;
+} Turn;
+
+typedef struct {
+    const Function *function;
+    RegFile file;
+    LiveRanges ranges;
+    Preferences preferences;
+    int split;        // places to a register: 2 if the function has 16-bit ones
+    int limit, room;  // in places: the budget, and how far an attempt may look beyond it
+    bool minds_banks; // costs room, so only while that allows
+    bool spares_saved;
+    LIST(Turn) turns;
+    Interference interference;
+    int *places; // by register; -1 if it has none
+} Assigner;
+
+static const Reg *reg_at(const Assigner *assigner, uint32_t reg) {
+    return &assigner->function->regs.items[reg];
+}
+
+static int places_per_word(const Assigner *assigner, uint32_t reg) {
+    return is_half(reg_at(assigner, reg)) ? 1 : assigner->split;
+}
+
+static int width_of(const Assigner *assigner, uint32_t reg) {
+    return reg_width(reg_at(assigner, reg)) * places_per_word(assigner, reg);
+}
+
+static void settle(Assigner *assigner, uint32_t reg, int place) {
+    assigner->places[reg] = place;
+    foreach_segment (segment, &assigner->ranges, reg) {
+        for (int half = 0; half < places_per_word(assigner, reg); half++)
+            take_place(&assigner->interference, place + segment->word * assigner->split + half,
+                       segment->begin, segment->end);
+    }
+}
+
+// The places at which the register cannot start.
+static Places blocked_places(const Assigner *assigner, uint32_t reg) {
+    Places blocked = {0};
+    foreach_segment (segment, &assigner->ranges, reg) {
+        for (int half = 0; half < places_per_word(assigner, reg); half++)
+            find_taken(&assigner->interference, segment->begin, segment->end,
+                       segment->word * assigner->split + half, &blocked);
+    }
+    return blocked;
+}
+
+typedef struct {
+    float by_bank[BANKS]; // pairs that would break
+    struct {
+        int place;
+        float saved;
+    } copies[MOST_COPIES_WEIGHED];
+    int copy_count;
+} Stakes;
+
+static Stakes weigh_preferences(const Assigner *assigner, uint32_t reg) {
+    Stakes stakes = {0};
+    foreach_preference (preference, &assigner->preferences, reg) {
+        if (assigner->places[preference->other] < 0)
+            continue;
+        int word = assigner->places[preference->other] / assigner->split + preference->offset;
+        for (int bank = 0; preference->banks && assigner->minds_banks && bank < BANKS; bank++)
+            stakes.by_bank[bank] += (bank - word) % preference->banks ? 0 : preference->weight;
+        if (preference->banks || is_half(reg_at(assigner, reg)))
+            continue;
+        int i = 0;
+        while (i < stakes.copy_count && stakes.copies[i].place != word * assigner->split)
+            i++;
+        if (i == MOST_COPIES_WEIGHED)
+            continue;
+        stakes.copy_count = MAX(stakes.copy_count, i + 1);
+        stakes.copies[i].place = word * assigner->split;
+        stakes.copies[i].saved += preference->weight;
+    }
+    return stakes;
+}
+
+// -1 if there is none, even beyond the limit.
+static int find_place(const Assigner *assigner, uint32_t reg) {
+    Places blocked = blocked_places(assigner, reg);
+    Stakes stakes = weigh_preferences(assigner, reg);
+    int width = width_of(assigner, reg), best = -1;
+    int align = MAX(reg_at(assigner, reg)->align, 1) * places_per_word(assigner, reg);
+    float least = 0, floor = stakes.by_bank[0];
+    for (int bank = 1; bank < BANKS; bank++)
+        floor = MIN(floor, stakes.by_bank[bank]);
+    for (int place = 0; place + width <= assigner->room; place += align) {
+        if (best >= 0 && (least <= floor || place + width > assigner->limit))
+            break;
+        float cost = stakes.by_bank[place / assigner->split % BANKS];
+        if (place % 64 == 0 && !~blocked.bits[place / 64]) {
+            place += 64 - align;
+        } else if (!has_place(&blocked, place) && (best < 0 || cost < least)) {
+            best = place;
+            least = cost;
+        }
+    }
+    for (int i = 0; i < stakes.copy_count; i++) {
+        int place = stakes.copies[i].place;
+        if (place < 0 || place + width > assigner->limit || place % align ||
+            has_place(&blocked, place))
+            continue;
+        float cost = stakes.by_bank[place / assigner->split % BANKS] - stakes.copies[i].saved;
+        best = cost < least ? place : best;
+        least = MIN(cost, least);
+    }
+    return best;
+}
+
+static void take_masked(Assigner *assigner, const RegMask *mask, uint32_t begin, uint32_t end) {
+    for (int place = 0; assigner->file == FILE_VGPR && place < assigner->room; place++) {
+        if (mask_has(mask, (unsigned)(place / assigner->split)))
+            take_place(&assigner->interference, place, begin, end);
+    }
+}
+
+static void start_attempt(Assigner *assigner, Arena *scratch) {
+    const Function *function = assigner->function;
+    assigner->interference = interference_new(scratch, assigner->ranges.end, assigner->room);
+    memset(assigner->places, 0xff, function->regs.count * sizeof *assigner->places);
+    for (uint32_t id = 0; id < function->regs.count && reg_at(assigner, id)->flags & REG_PHYSICAL;
+         id++) {
+        if (reg_at(assigner, id)->file == assigner->file)
+            settle(assigner, id, (int)physical_place(reg_at(assigner, id)) * assigner->split);
+    }
+    foreach_item (time, assigner->ranges.calls)
+        take_masked(assigner, &function->facts.clobbered_vgprs, *time, *time + 1);
+    if (assigner->spares_saved)
+        take_masked(assigner, &function->facts.saved_vgprs, 0, assigner->ranges.end);
+}
+
+// Returns how many places beyond the limit the worst register is.
+static int attempt(Assigner *assigner, Arena *scratch) {
+    ArenaMark mark = arena_mark(scratch);
+    start_attempt(assigner, scratch);
+    Turn *early = NEW(scratch, Turn, assigner->turns.count);
+    uint32_t failed = 0, placed = 0;
+    int beyond = 0;
+    foreach_item (turn, assigner->turns) {
+        int place = find_place(assigner, turn->reg);
+        int end = (place < 0 ? assigner->room : place) + width_of(assigner, turn->reg);
+        if (place >= 0)
+            settle(assigner, turn->reg, place);
+        beyond = MAX(beyond, end - assigner->limit);
+        if (end > assigner->limit)
+            early[failed++] = *turn;
+        else
+            assigner->turns.items[placed++] = *turn;
+    }
+    memmove(assigner->turns.items + failed, assigner->turns.items, placed * sizeof(Turn));
+    memcpy(assigner->turns.items, early, failed * sizeof(Turn));
+    arena_release(scratch, mark);
+    return beyond;
+}
+
+static int compare_turns(const void *left, const void *right) {
+    const Turn *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return a->reg < b->reg ? -1 : a->reg > b->reg;
+}
+
+static void order_turns(Assigner *assigner, bool widest_first) {
+    foreach_item (turn, assigner->turns) {
+        uint64_t begin = UINT32_MAX;
+        foreach_segment (segment, &assigner->ranges, turn->reg)
+            begin = MIN(begin, segment->begin);
+        uint64_t narrow = (uint64_t)(2 * MAX_WORDS - width_of(assigner, turn->reg));
+        turn->key = widest_first ? narrow << 32 | begin : begin << 32 | narrow;
+    }
+    qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
+}
+
+// The allocator's own measure of what it spills first: a long life with few accesses.
+static void order_by_idleness(Assigner *assigner, Arena *scratch) {
+    const Function *function = assigner->function;
+    double *accesses = NEW(scratch, double, function->regs.count);
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            foreach_operand (operand, instr)
+                accesses[operand->reg] += block->frequency;
+        }
+    }
+    foreach_item (turn, assigner->turns) {
+        double life = 0;
+        foreach_segment (segment, &assigner->ranges, turn->reg)
+            life += segment->end - segment->begin;
+        life /= reg_width(reg_at(assigner, turn->reg));
+        double idleness = (life + SHORT_LIFE) / accesses[turn->reg];
+        memcpy(&turn->key, &idleness, sizeof turn->key); // positive doubles sort as their bits do
+    }
+    qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
+}
+
+static Assigner assigner_new(Arena *scratch, const Function *function, RegFile file, int limit) {
+    Assigner assigner = {.function = function, .file = file, .split = 1};
+    bool any = false;
+    foreach_item (reg, function->regs) {
+        any |= reg->file == file && !(reg->flags & REG_PHYSICAL);
+        assigner.split = file == FILE_VGPR && is_half(reg) ? 2 : assigner.split;
+    }
+    if (!any)
+        return assigner;
+    assigner.ranges = find_live_ranges(scratch, function, file);
+    assigner.preferences = find_preferences(scratch, function, file);
+    assigner.limit = MAX(0, MIN(limit, REGS_IN_FILE)) * assigner.split;
+    assigner.room = assigner.limit + SPARE_REGS * assigner.split;
+    assigner.places = NEW(scratch, int, function->regs.count);
+    for (uint32_t reg = 0; reg < function->regs.count; reg++) {
+        if (assigner.ranges.latest[reg] && !(function->regs.items[reg].flags & REG_PHYSICAL))
+            PUSH(scratch, assigner.turns, (Turn){.reg = reg});
+    }
+    return assigner;
+}
+
+static void set_hints(const Assigner *assigner, Function *function) {
+    foreach_item (turn, assigner->turns) {
+        int place = assigner->places[turn->reg];
+        function->regs.items[turn->reg].hint =
+            (uint16_t)(place < 0 ? 0 : place / assigner->split + 1);
+        function->regs.items[turn->reg].high = place > 0 && place % assigner->split;
+    }
+}
+
+// Returns how many registers the best attempt lacked.
+static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
+    const Facts *facts = &assigner->function->facts;
+    bool saves = memcmp(&facts->saved_vgprs, &(RegMask){0}, sizeof(RegMask)) != 0;
+    int least = assigner->turns.count ? MOST_PLACES : 0;
+    // The first round affords what is only nice to have.
+    for (int round = dual_issue || saves ? 0 : 1; least && round < 3; round++) {
+        assigner->minds_banks = assigner->spares_saved = !round;
+        order_turns(assigner, round < 2);
+        for (int tried = 0; least && tried < ATTEMPTS_PER_ORDER; tried++) {
+            int beyond = attempt(assigner, scratch);
+            least = MIN(least, beyond);
+        }
+    }
+    return (least + assigner->split - 1) / assigner->split;
+}
+
+static void remark_on_assignment(const PassContext *context, const Function *function) {
+    int copies = 0, pairs = 0, vgprs = 0;
+    foreach_item (reg, function->regs)
+        vgprs =
+            MAX(vgprs, reg->hint && reg->file == FILE_VGPR ? reg->hint - 1 + reg_width(reg) : 0);
+    foreach_block (block, function) {
+        const Instr *single = NULL;
+        foreach_instr (instr, block) {
+            bool vanishes = is_coalesced(function, instr);
+            bool paired = !vanishes && single && can_pair(function, single, instr);
+            copies += vanishes;
+            pairs += paired;
+            single = vanishes ? single : paired ? NULL : instr;
+        }
+    }
+    remark(context->remarks, REMARK_PASSED, pass_table[PASS_ASSIGN].remark_name, "Assigned", NULL,
+           "placed all vector values in {VGPRs:d} VGPRs: {Copies:d} copies vanish, and {Pairs:d} "
+           "pairs of instructions can issue together",
+           vgprs, copies, pairs);
+}
+
+int assign_registers(const PassContext *context, Function *function, Pressure budget) {
+    Arena *scratch = context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Assigner assigners[FILE_COUNT];
+    int lacking = 0;
+    for (RegFile file = FILE_VGPR; file <= FILE_AGPR && !lacking; file++) {
+        assigners[file] = assigner_new(scratch, function, file, budget.regs[file]);
+        lacking = place_all(&assigners[file], scratch, has_dual_issue(context->target));
+        if (lacking)
+            remark(context->remarks, REMARK_MISSED, pass_table[PASS_ASSIGN].remark_name, "NoPlace",
+                   NULL,
+                   "left the registers to LLVM: the best placement that was found needs "
+                   "{Missing:d} more {File:s}s than the budget of {Budget:d}",
+                   lacking, file_name(file), budget.regs[file]);
+    }
+    if (!lacking) {
+        function_own_regs(function);
+        set_hints(&assigners[FILE_VGPR], function);
+        set_hints(&assigners[FILE_AGPR], function);
+    }
+    if (!lacking && context->remarks)
+        remark_on_assignment(context, function);
+    arena_release(scratch, mark);
+    return lacking;
+}
+
+void assign_busiest(const PassContext *context, Function *function, Pressure budget) {
+    Arena *scratch = context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Assigner assigner =
+        assigner_new(scratch, function, FILE_VGPR, budget.regs[FILE_VGPR] - RELOAD_ROOM);
+    if (assigner.turns.count) {
+        order_by_idleness(&assigner, scratch);
+        start_attempt(&assigner, scratch);
+    }
+    foreach_item (turn, assigner.turns) {
+        int place = find_place(&assigner, turn->reg);
+        if (place >= 0 && place + width_of(&assigner, turn->reg) <= assigner.limit)
+            settle(&assigner, turn->reg, place);
+    }
+    function_own_regs(function);
+    set_hints(&assigner, function);
+    arena_release(scratch, mark);
+}

@@ -1,0 +1,37 @@
+#include "search/bounds.h"
+
+#include "search/tuning.h"
+
+// Past these, every other group of registers belongs to the caller, and is passed over.
+enum { CALLER_SAVED_VGPRS = 40, CALLER_SAVED_SGPRS = 30 };
+
+Pressure least_needed(const Function *function, Pressure peak) {
+    bool halves = false; // they may fill the unused halves of other registers
+    foreach_item (reg, function->regs)
+        halves |= is_half(reg);
+    peak.regs[FILE_VGPR] = MAX(0, peak.regs[FILE_VGPR] / (halves ? 2 : 1) - tuning.overstated);
+    peak.regs[FILE_SGPR] =
+        MAX(0, peak.regs[FILE_SGPR] - (int)function->facts.call_clobbers - tuning.overstated);
+    return peak;
+}
+
+Pressure most_needed(const Function *function, Pressure peak) {
+    const Facts *facts = &function->facts;
+    int *regs = peak.regs;
+    if (!facts->kernel || facts->call_clobbers)
+        regs[FILE_VGPR] += MAX(0, regs[FILE_VGPR] - CALLER_SAVED_VGPRS);
+    regs[FILE_VGPR] += regs[FILE_VGPR] / tuning.vgprs_per_slack + tuning.least_slack;
+    regs[FILE_SGPR] += regs[FILE_SGPR] / tuning.sgprs_per_slack + tuning.least_slack;
+    if (!facts->kernel && regs[FILE_SGPR] > CALLER_SAVED_SGPRS)
+        regs[FILE_SGPR] = REGS_IN_FILE;
+    return peak;
+}
+
+Pressure safe_pressure(const Function *function, Pressure budget) {
+    Pressure safe = budget;
+    foreach_file (file) {
+        while (safe.regs[file] > 0 && most_needed(function, safe).regs[file] > budget.regs[file])
+            safe.regs[file]--;
+    }
+    return safe;
+}

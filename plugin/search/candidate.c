@@ -1,0 +1,119 @@
+#include "search/candidate.h"
+
+#include "cost/estimate.h"
+#include "passes/assign.h"
+#include "passes/clause.h"
+#include "search/tuning.h"
+
+Reduced unreduced(const Generator *generator) {
+    return (Reduced){generator->input,
+                     generator->input,
+                     generator->input_peak,
+                     {.copies_left = generator->context.options->sink_copy_limit}};
+}
+
+static PassContext context_into(const Generator *generator, Remarks *remarks) {
+    PassContext context = generator->context;
+    remarks->arena = generator->input->arena;
+    context.remarks = context.remarks ? remarks : NULL;
+    return context;
+}
+
+// Returns whether that brought the peak nearer to the limit.
+static bool reorder(Generator *generator, Candidate *candidate) {
+    Reduced *reduced = &candidate->reduced;
+    int before = shortfall(reduced->peak, candidate->limit);
+    if (has_pass(candidate->passes, PASS_SCHEDULE))
+        reduced->function =
+            schedule_for_pressure(&generator->context, &generator->regions, reduced->function,
+                                  candidate->limit, &reduced->peak);
+    return shortfall(reduced->peak, candidate->limit) < before;
+}
+
+static bool sink_values(const Generator *generator, Candidate *candidate) {
+    Reduced *reduced = &candidate->reduced;
+    if (!has_pass(candidate->passes, PASS_SINK))
+        return false;
+    candidate->refusals = (Remarks){0};
+    PassContext context = context_into(generator, &candidate->refusals);
+    Function *sunk =
+        sink(&context, reduced->function, candidate->limit, &reduced->sink, &reduced->peak);
+    if (sunk)
+        reduced->sunk = reduced->function = sunk;
+    return sunk;
+}
+
+// Sink sees exact pressure in the least order, so that it only makes again what no order can fit.
+// Its clones in turn give the scheduler new freedom.
+void reduce_pressure(Generator *generator, Candidate *candidate) {
+    const Reduced *reduced = &candidate->reduced;
+    PassContext context = context_into(generator, &candidate->refusals);
+    for (int turn = 0; !fits(reduced->peak, candidate->limit); turn++) {
+        bool progress = reorder(generator, candidate) || !turn;
+        if (!progress || fits(reduced->peak, candidate->limit) ||
+            turn == tuning.most_alternations || !sink_values(generator, candidate))
+            break;
+    }
+    // SGPRs that spill at any number of waves do not stand in the way of more.
+    Pressure needed = reduced->peak;
+    needed.regs[FILE_SGPR] =
+        MIN(needed.regs[FILE_SGPR], context.target->allocatable.regs[FILE_SGPR]);
+    candidate->fits = fits(needed, candidate->budget);
+    if (context.remarks && !fits(reduced->peak, candidate->budget) &&
+        has_pass(candidate->passes, PASS_SCHEDULE))
+        remark_on_overflows(&context, &generator->regions, reduced->function, candidate->budget);
+    candidate->function = reduced->function;
+    candidate->peak = reduced->peak;
+    candidate->stages[PASS_SINK] = reduced->sunk != generator->input ? reduced->sunk : NULL;
+    candidate->state = CANDIDATE_REDUCED;
+}
+
+void schedule_candidate(Generator *generator, Candidate *candidate) {
+    ASSERT(candidate->state == CANDIDATE_REDUCED);
+    PassContext context = context_into(generator, &candidate->remarks);
+    Arena *arena = generator->input->arena;
+    if (has_pass(candidate->passes, PASS_SCHEDULE)) {
+        candidate->function = schedule_for_throughput(
+            &context, &generator->regions, candidate->function, candidate->limit,
+            waves_of_tier(context.target, candidate->tier), &candidate->peak);
+        if (is_reordered(candidate->function))
+            candidate->stages[PASS_SCHEDULE] = candidate->function;
+    }
+    if (has_pass(candidate->passes, PASS_CLAUSE)) {
+        Function *function = function_share(arena, candidate->function);
+        candidate->orders.own_clauses = true;
+        if (form_clauses(&context, function, candidate->limit))
+            candidate->function = candidate->stages[PASS_CLAUSE] = function;
+    }
+    candidate->figures =
+        estimate_figures(arena, context.target, candidate->function, context.cfg, candidate->peak);
+    candidate->state = CANDIDATE_SCHEDULED;
+}
+
+int assign_candidate(const Generator *generator, Candidate *candidate) {
+    ASSERT(candidate->state == CANDIDATE_SCHEDULED);
+    candidate->state = CANDIDATE_ASSIGNED;
+    if (!has_pass(candidate->passes, PASS_ASSIGN) ||
+        (!candidate->fits && candidate->hints != HINTS_BUSIEST))
+        return 0;
+    PassContext context = context_into(generator, &candidate->remarks);
+    Function *function = function_share(generator->input->arena, candidate->function);
+    Pressure budget = candidate->budget;
+    budget.regs[FILE_VGPR] -= (candidate->figures.sgpr_spills + context.target->wave_size - 1) /
+                              context.target->wave_size; // they go into the lanes of VGPRs
+    int lacking = 0;
+    if (!candidate->fits)
+        assign_busiest(&context, function, budget);
+    else if (!(lacking = assign_registers(&context, function, budget)))
+        candidate->hints = HINTS_ALL;
+    if (!lacking)
+        candidate->function = candidate->stages[PASS_ASSIGN] = function;
+    return lacking;
+}
+
+PassSet changed_by(const Candidate *candidate) {
+    PassSet changed = 0;
+    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+        changed |= candidate->stages[pass] ? 1U << pass : 0;
+    return changed;
+}

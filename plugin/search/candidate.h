@@ -1,0 +1,66 @@
+// A candidate is one version of a function, made by the passes for one tier.
+#ifndef SPILLWAY_SEARCH_CANDIDATE_H
+#define SPILLWAY_SEARCH_CANDIDATE_H
+
+#include "passes/schedule.h"
+#include "passes/sink.h"
+#include "search/evaluator.h"
+
+// The function with its pressure brought down, and no register spent on time yet. The next tier
+// starts from it.
+typedef struct {
+    const Function *sunk;     // as sink left it; the input if sink did nothing
+    const Function *function; // the same instructions, in the order that has `peak`
+    Pressure peak;
+    SinkState sink;
+} Reduced;
+
+typedef enum {
+    CANDIDATE_REDUCED,   // its figures are the best that it could reach
+    CANDIDATE_SCHEDULED, // they are estimated
+    CANDIDATE_ASSIGNED,  // it is ready for a trial
+    CANDIDATE_MEASURED,  // they are those of a trial
+    CANDIDATE_CLOSED,    // it is done with, and has had no trial that ended
+} CandidateState;
+
+typedef enum { HINTS_NONE, HINTS_BUSIEST, HINTS_ALL } Hints;
+
+typedef struct {
+    CandidateState state;
+    int number, tier, retries;
+    PassSet passes;  // that may work on it
+    Pressure budget; // what the tier leaves to each wave
+    Pressure limit;  // for pressure: less, because no allocation packs perfectly
+    Reduced reduced;
+    bool fits; // the reduced function fits the budget
+    Hints hints;
+    const Function *stages[PASS_COUNT]; // behind each pass; NULL where that changed nothing
+    const Function *function;           // the last of them
+    Pressure peak;
+    Orders orders;
+    Figures figures;
+    Remarks remarks, refusals;
+} Candidate;
+
+// What all candidates of one function share.
+typedef struct {
+    PassContext context; // with the target that they may use, which can be larger than LLVM's
+    const Function *input;
+    Pressure input_peak;
+    RegionCache regions;
+} Generator;
+
+Reduced unreduced(const Generator *generator);
+
+// These are the steps of a candidate's life, in order.
+
+// Schedules and sinks toward its limit.
+void reduce_pressure(Generator *generator, Candidate *candidate);
+// Spends what the limit leaves on throughput and clauses.
+void schedule_candidate(Generator *generator, Candidate *candidate);
+// Returns how many registers the assignment lacked.
+int assign_candidate(const Generator *generator, Candidate *candidate);
+
+PassSet changed_by(const Candidate *candidate);
+
+#endif

@@ -1,0 +1,205 @@
+#include "search/generate.h"
+
+#include "cost/estimate.h"
+#include "search/bounds.h"
+#include "search/tuning.h"
+
+#include <math.h>
+
+void lift_caps(Search *search) {
+    const Target *target = search->context->target;
+    Facts facts = search->generator.input->facts;
+    // LLVM splits a unified file evenly, since it does not know what a callee needs.
+    bool split = target->processor->agprs == AGPRS_UNIFIED && facts.kernel &&
+                 !facts.call_clobbers && facts.allocatable[FILE_AGPR];
+    int min_waves = reachable_min_waves(target, &facts);
+    if (search->evidence != BY_TRIAL || (!min_waves && !split) ||
+        fits(most_needed(search->generator.input, search->generator.input_peak),
+             target->allocatable))
+        return;
+    facts.min_waves = min_waves ? (uint32_t)min_waves : facts.min_waves;
+    facts.allocatable[FILE_VGPR] = 0;
+    target_init(&search->lifted, &facts);
+    int *allocatable = search->lifted.allocatable.regs;
+    allocatable[FILE_SGPR] = target->allocatable.regs[FILE_SGPR];
+    if (!target->allocatable.regs[FILE_AGPR])
+        allocatable[FILE_AGPR] = 0;
+    search->min_waves = min_waves;
+    search->generator.context.target = &search->lifted;
+}
+
+// A cap that is too tight makes spills, so only a candidate that goes on trial gets one.
+static Orders orders_for(const Search *search, const Candidate *candidate) {
+    const Target *target = search->generator.context.target, *own = search->context->target;
+    const int *budget = candidate->budget.regs;
+    Orders orders = {0};
+    if (search->evidence != BY_TRIAL)
+        return orders;
+    bool lifts = !fits(candidate->budget, own->allocatable);
+    int footprint = vgprs_for_waves(target, MAX(candidate->tier, target->min_waves));
+    if (lifts && footprint > vgprs_for_waves(own, own->min_waves))
+        orders.min_waves = (uint32_t)search->min_waves;
+    if (lifts || footprint < vgprs_for_waves(target, target->min_waves)) {
+        orders.vgprs = (uint32_t)footprint;
+        // What the VGPRs cannot use of a unified file is a place for spills.
+        orders.agprs = (uint32_t)budget[FILE_AGPR];
+        if (target->processor->agprs == AGPRS_UNIFIED && target->allocatable.regs[FILE_AGPR])
+            orders.agprs = (uint32_t)MAX(budget[FILE_AGPR], footprint - REGS_IN_FILE);
+    }
+    if (budget[FILE_SGPR] < target->allocatable.regs[FILE_SGPR])
+        orders.sgprs = (uint32_t)budget[FILE_SGPR];
+    return orders;
+}
+
+static Candidate plan_candidate(const Search *search, int tier, Reduced reduced) {
+    const Generator *generator = &search->generator;
+    const Target *target = generator->context.target;
+    const Figures *stock = &search->stock.figures;
+    Candidate candidate = {.tier = tier,
+                           .passes = generator->context.options->passes,
+                           .budget = budget_for_waves(target, tier, reduced.peak.regs[FILE_AGPR]),
+                           .reduced = reduced};
+    int *budget = candidate.budget.regs, *limit = candidate.limit.regs;
+    // Callers are charged for every register that a function uses.
+    for (int file = FILE_VGPR; stock->callable && file < FILE_COUNT; file++)
+        budget[file] = MIN(budget[file], stock->used.regs[file]);
+    int holes = target->processor->agprs == AGPRS_UNIFIED ? 2 : 1;
+    int margin = 1 + budget[FILE_VGPR] * holes / tuning.vgprs_per_margin;
+    candidate.limit = candidate.budget;
+    limit[FILE_VGPR] -= search->evidence == BY_TRIAL ? margin : 2 * margin;
+    limit[FILE_SGPR] -= tuning.sgpr_margin;
+    // A file that fits as it is gives up nothing for a margin.
+    foreach_file (file) {
+        int spills = file == FILE_SGPR ? stock->sgpr_spills : stock->vgpr_spills;
+        if (!spills && stock->used.regs[file] <= budget[file])
+            limit[file] = MAX(limit[file], generator->input_peak.regs[file]);
+    }
+    return candidate;
+}
+
+static Candidate *add_candidate(Search *search, const Candidate *reduced) {
+    const Generator *generator = &search->generator;
+    const PassContext *context = &generator->context;
+    Arena *arena = generator->input->arena;
+    Candidate *candidate = DUPLICATE(arena, Candidate, reduced, 1);
+    PUSH(arena, search->candidates, candidate);
+    candidate->number = (int)search->candidates.count;
+    candidate->orders = orders_for(search, candidate);
+    const Function *sunk = candidate->reduced.sunk;
+    const Workload *least = sunk == generator->input
+                                ? search->best_case.workload
+                                : least_workload(arena, context->target, sunk, context->cfg);
+    candidate->figures =
+        (Figures){.used = candidate->peak, .tier = candidate->tier, .workload = least};
+    return candidate;
+}
+
+static Ratio work_against(const Search *search, const Candidate *candidate, const Figures *other) {
+    return judge(search->context->target, GOAL_SPEED, &candidate->figures, other).time;
+}
+
+// The peak decides most of what is spilled, so clones that only lower the rest may not pay.
+static void generate_modest(Search *search, const Candidate *thorough) {
+    if (!thorough->stages[PASS_SINK])
+        return;
+    Candidate plan = plan_candidate(search, thorough->tier, unreduced(&search->generator));
+    Pressure limit = plan.limit;
+    plan.limit = pressure_max(limit, thorough->peak);
+    reduce_pressure(&search->generator, &plan);
+    plan.limit = limit;
+    Candidate *modest = add_candidate(search, &plan);
+    if (work_against(search, modest, &thorough->figures).mean > tuning.modest_work)
+        search->candidates.count--;
+}
+
+static void generate_from(Search *search, Reduced reduced, int first, int last, bool any_cost) {
+    const Target *target = search->generator.context.target;
+    const Figures *stock = &search->stock.figures;
+    for (int tier = first; tier <= last; tier++) {
+        if (!is_tier(target, tier))
+            continue;
+        Candidate plan = plan_candidate(search, tier, reduced);
+        if (tier > stock->tier && tier_of(target, plan.budget) > tier)
+            continue; // the next one has the same budget
+        reduce_pressure(&search->generator, &plan);
+        if (!plan.fits) {
+            trace_step(search, NULL, "%d waves are out of reach: s%d v%d a%d at the least",
+                       waves_of_tier(target, tier), plan.peak.regs[FILE_SGPR],
+                       plan.peak.regs[FILE_VGPR], plan.peak.regs[FILE_AGPR]);
+            search->refusals = plan.refusals;
+            if (tier == stock->tier)
+                generate_modest(search, add_candidate(search, &plan));
+            return;
+        }
+        Candidate *candidate = add_candidate(search, &plan);
+        if (!any_cost && work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
+            trace_step(search, candidate, "does too much work, and so would any higher tier");
+            search->too_costly = candidate;
+            return;
+        }
+        reduced = plan.reduced;
+    }
+}
+
+void generate_tiers(Search *search, int first, int last) {
+    bool any_cost =
+        search->context->options->goal == GOAL_OCCUPANCY || search->stock.figures.vgpr_spills;
+    generate_from(search, unreduced(&search->generator), first, last, any_cost);
+}
+
+void generate_costly_tiers(Search *search) {
+    const Candidate *top = search->too_costly;
+    if (top)
+        generate_from(search, top->reduced, top->tier + 1, search->context->target->top_tier, true);
+}
+
+static Candidate variant_of(const Candidate *other) {
+    return (Candidate){.tier = other->tier,
+                       .retries = other->retries + 1,
+                       .passes = other->passes,
+                       .budget = other->budget,
+                       .limit = other->limit,
+                       .reduced = other->reduced};
+}
+
+void generate_roomier(Search *search, const Candidate *tight, int lacking) {
+    if (tight->retries == tuning.most_retries)
+        return;
+    Candidate plan = variant_of(tight);
+    int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
+    plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / 8);
+    reduce_pressure(&search->generator, &plan);
+    if (plan.peak.regs[FILE_VGPR] < tight->peak.regs[FILE_VGPR])
+        add_candidate(search, &plan);
+}
+
+void generate_hinted(Search *search, const Candidate *spilling) {
+    Candidate plan = variant_of(spilling);
+    plan.limit = pressure_max(plan.limit, plan.reduced.peak);
+    reduce_pressure(&search->generator, &plan);
+    plan.limit = spilling->limit;
+    plan.hints = HINTS_BUSIEST;
+    add_candidate(search, &plan);
+}
+
+Candidate *generate_clauses_only(Search *search, bool safe) {
+    Candidate plan =
+        plan_candidate(search, search->stock.figures.tier, unreduced(&search->generator));
+    plan.passes = 1U << PASS_CLAUSE;
+    if (safe)
+        plan.limit = safe_pressure(search->generator.input, plan.budget);
+    reduce_pressure(&search->generator, &plan);
+    return add_candidate(search, &plan);
+}
+
+Candidate *generate_forced(Search *search) {
+    Candidate plan =
+        plan_candidate(search, search->stock.figures.tier, unreduced(&search->generator));
+    foreach_file (file)
+        plan.limit.regs[file] = plan.budget.regs[file] = (int)search->context->options->max_regs;
+    reduce_pressure(&search->generator, &plan);
+    search->refusals = plan.refusals;
+    Candidate *candidate = add_candidate(search, &plan);
+    candidate->orders = (Orders){0};
+    return candidate;
+}

@@ -1,0 +1,20 @@
+// What counts as better, and what as harm, between two versions of one function.
+#ifndef SPILLWAY_SEARCH_JUDGE_H
+#define SPILLWAY_SEARCH_JUDGE_H
+
+#include "cost/figures.h"
+#include "cost/price.h"
+#include "passes/options.h"
+
+typedef struct {
+    const char *harm; // why ours must not replace theirs, in words; or NULL
+    Ratio time;       // modelled
+    double merit;     // 1 for as good as theirs; lower is better
+} Verdict;
+
+Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs);
+
+// Whether it does no harm, and gains more than the model's noise.
+bool is_better(Verdict verdict);
+
+#endif

@@ -1,0 +1,297 @@
+// Pressure is exact, but what the allocator makes of it is not. So candidates are ranked by
+// estimate, and the promising ones are finished by LLVM on trial and held against its own code. A
+// trial costs a sixth of the whole compilation, so none is run whose outcome cannot matter.
+#include "search/search.h"
+
+#include "analysis/lanes.h"
+#include "cost/estimate.h"
+#include "search/bounds.h"
+#include "search/generate.h"
+#include "search/select.h"
+#include "search/tuning.h"
+
+static uint64_t trial_size(const Function *function) {
+    uint64_t pairs = 0;
+    foreach_block (block, function) {
+        uint64_t accesses = 0, stores = 0;
+        foreach_instr (instr, block) {
+            accesses += instr->reads || instr->writes;
+            stores += instr->writes != 0;
+            pairs += instr->writes ? accesses : instr->reads ? stores : 0;
+            if (instr->flags & (INSTR_WALL | INSTR_ORDERED))
+                accesses = stores = 0;
+        }
+    }
+    return function_instr_count(function) + pairs / (uint64_t)tuning.pairs_per_instruction;
+}
+
+static Evidence evidence_for(const Host *host, const Function *input) {
+    if (!host->evaluator.evaluate || !host->options->trials)
+        return BY_ESTIMATE;
+    return trial_size(input) <= (uint64_t)tuning.largest_trial ? BY_TRIAL : BY_MARGIN;
+}
+
+bool measure_candidate(const Search *search, Candidate *candidate) {
+    if (search->evidence != BY_TRIAL || candidate->state != CANDIDATE_ASSIGNED)
+        return is_measured(candidate);
+    Arena arena = {0};
+    Trial trial = {.orders = candidate->orders};
+    if (candidate != &search->stock) {
+        Function *marked = function_copy(&arena, candidate->function);
+        refresh_undef_marks(search->context->scratch, marked);
+        trial.function = marked;
+    }
+    const Evaluator *evaluator = &search->host->evaluator;
+    bool finished = evaluator->evaluate(evaluator->context, &trial, &candidate->figures);
+    candidate->state = finished ? CANDIDATE_MEASURED : CANDIDATE_CLOSED;
+    trace_step(search, candidate, finished ? "on trial" : "on trial: LLVM could not finish it");
+    arena_free(&arena);
+    return finished;
+}
+
+// Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
+static void measure_stock(Search *search) {
+    const Figures *stock = &search->stock.figures, *estimated = &search->estimated;
+    if (search->stock.state != CANDIDATE_ASSIGNED || !measure_candidate(search, &search->stock) ||
+        !search->candidates.count)
+        return;
+    int last = estimated->tier - 1;
+    if ((stock->vgpr_spills && !estimated->vgpr_spills) ||
+        (stock->sgpr_spills && !estimated->sgpr_spills))
+        last = MAX(last, stock->tier);
+    Remarks refusals = search->refusals;
+    generate_tiers(search, stock->tier, last);
+    search->refusals = refusals;
+}
+
+static void choose(Search *search, Candidate *candidate, double merit, const char *why) {
+    search->best = candidate;
+    search->best_merit = merit;
+    trace_step(search, candidate, "is the best so far: %s", why);
+}
+
+// Returns the candidate's merit.
+static double hold_against_stock(Search *search, Candidate *candidate) {
+    Verdict verdict = judge(search->context->target, search->context->options->goal,
+                            &candidate->figures, &search->stock.figures);
+    const char *fault = verdict.harm         ? verdict.harm
+                        : is_better(verdict) ? NULL
+                                             : "it gains nothing";
+    trace_step(search, candidate, "has time %.3f, at worst %.3f, and merit %.3f%s%s",
+               verdict.time.mean, verdict.time.worst, verdict.merit, fault ? ": " : "",
+               fault ? fault : "");
+    if (fault && !search->rejected) {
+        search->reason = fault;
+        search->rejected = candidate;
+    }
+    if (!fault && verdict.merit < search->best_merit)
+        choose(search, candidate, verdict.merit, "by its merit");
+    return verdict.merit;
+}
+
+static void follow_up_on_spills(Search *search, const Candidate *candidate) {
+    if (candidate->fits && candidate->hints)
+        generate_roomier(search, candidate, candidate->figures.vgpr_spills + 1);
+    else if (!candidate->fits && !candidate->hints && has_pass(candidate->passes, PASS_ASSIGN))
+        generate_hinted(search, candidate);
+}
+
+static void evaluate_on_trial(Search *search, Candidate *candidate, double promise) {
+    search->trials++;
+    if (!measure_candidate(search, candidate))
+        return;
+    const Figures *figures = &candidate->figures;
+    bool delivers = figures->tier >= candidate->tier && !figures->vgpr_spills;
+    search->needs_hints |= candidate->fits && !candidate->hints && !delivers;
+    if (!is_measured(&search->stock) && search->best == &search->stock &&
+        beats_best_case(search, *figures, false)) {
+        choose(search, candidate, 0, "LLVM's code cannot be better");
+        return;
+    }
+    measure_stock(search);
+    if (!is_measured(&search->stock))
+        return;
+    double merit = hold_against_stock(search, candidate);
+    if (delivers && candidate->fits)
+        search->optimism *= merit / promise;
+    if (figures->vgpr_spills && search->trials < search->context->options->trials)
+        follow_up_on_spills(search, candidate);
+}
+
+static void evaluate_without_trial(Search *search, Candidate *candidate) {
+    const Figures *stock = &search->stock.figures;
+    Verdict verdict = judge(search->context->target, GOAL_SPEED, &candidate->figures, stock);
+    candidate->state = CANDIDATE_CLOSED;
+    if (search->evidence == BY_ESTIMATE ||
+        (is_sure_to_fit(search, candidate) &&
+         (search->best_case.vgpr_spills || verdict.time.mean < tuning.gain_without_trial)))
+        hold_against_stock(search, candidate);
+    else
+        search->reason = "it is too large for a trial, and no gain is certain without one";
+}
+
+// LLVM's code as bad as it may be, as long as it has not been measured.
+static Figures stock_to_beat(const Search *search) {
+    const Target *target = search->context->target;
+    Figures stock = search->stock.figures;
+    if (search->evidence != BY_TRIAL || is_measured(&search->stock))
+        return stock;
+    Pressure needed = most_needed(search->generator.input, search->generator.input_peak);
+    stock.tier = MAX(tier_of(target, needed), tier_of(target, target->allocatable));
+    stock.vgpr_spills += needed.regs[FILE_VGPR] > target->allocatable.regs[FILE_VGPR];
+    stock.sgpr_spills += needed.regs[FILE_SGPR] > target->allocatable.regs[FILE_SGPR];
+    return stock;
+}
+
+static void evaluate(Search *search, Candidate *candidate, double promise) {
+    Figures expected = candidate->figures;
+    expected.tier = candidate->tier;
+    trace_step(search, candidate, "promises %.3f", promise);
+    bool harmless = search->evidence != BY_ESTIMATE && !is_measured(&search->stock) &&
+                    beats_best_case(search, expected, true);
+    if (harmless && is_sure_to_fit(search, candidate)) {
+        candidate->orders.vgprs = candidate->orders.agprs = candidate->orders.sgprs = 0;
+        choose(search, candidate, 0, "it is sure to fit, and LLVM's code cannot be better");
+    } else if (search->evidence != BY_TRIAL) {
+        evaluate_without_trial(search, candidate);
+    } else if (harmless || is_measured(&search->stock)) {
+        evaluate_on_trial(search, candidate, promise);
+    } else {
+        measure_stock(search);
+    }
+}
+
+// Each step can only lower a candidate's promise, so the most promising one takes the next.
+static void advance_candidates(Search *search) {
+    unsigned most_trials = search->context->options->trials;
+    while (search->evidence != BY_TRIAL ||
+           (search->trials < most_trials && search->stock.state != CANDIDATE_CLOSED)) {
+        Figures stock = stock_to_beat(search);
+        double promise;
+        Candidate *candidate = most_promising(search, &stock, &promise);
+        if (!candidate)
+            return;
+        int lacking;
+        if (candidate->state == CANDIDATE_REDUCED)
+            schedule_candidate(&search->generator, candidate);
+        else if (candidate->state != CANDIDATE_SCHEDULED)
+            evaluate(search, candidate, promise);
+        else if ((lacking = assign_candidate(&search->generator, candidate)))
+            generate_roomier(search, candidate, lacking);
+    }
+}
+
+static void finish_candidate(Search *search, Candidate *candidate) {
+    schedule_candidate(&search->generator, candidate);
+    assign_candidate(&search->generator, candidate);
+}
+
+// Nothing else pays, so the code may keep LLVM's order and only get our clauses.
+static void try_clauses_only(Search *search) {
+    PassSet passes = search->context->options->passes;
+    if (!has_pass(passes, PASS_CLAUSE) || !search->generator.input->facts.xnack)
+        return;
+    const Figures *stock = &search->stock.figures;
+    Figures worst = stock_to_beat(search);
+    bool asked_for = !(passes & (1U << PASS_SINK | 1U << PASS_SCHEDULE));
+    bool settled = worst.tier == search->best_case.tier && !worst.vgpr_spills && !worst.sgpr_spills;
+    if (search->evidence == BY_ESTIMATE || (asked_for && settled)) {
+        search->best = generate_clauses_only(search, search->evidence != BY_ESTIMATE);
+        finish_candidate(search, search->best);
+        return;
+    }
+    if (asked_for)
+        measure_stock(search);
+    if (!is_measured(&search->stock) || !(asked_for || stock->broken_clauses) || stock->vgpr_spills)
+        return;
+    Candidate *candidate = generate_clauses_only(search, false);
+    finish_candidate(search, candidate);
+    if (measure_candidate(search, candidate))
+        hold_against_stock(search, candidate);
+}
+
+// With so little room, whether allocation succeeds at all can hang on the order.
+static bool is_tight(const Target *target, const Function *function) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            int words[FILE_COUNT + 1] = {0};
+            foreach_operand (operand, instr)
+                words[reg_of(function, operand)->file] += count_words(operand->lanes);
+            if (!(instr->flags & INSTR_CALL) &&
+                2 * words[FILE_VGPR] > target->allocatable.regs[FILE_VGPR])
+                return true;
+        }
+    }
+    return false;
+}
+
+static const char *reason_to_leave(const Search *search) {
+    const Function *input = search->generator.input;
+    if (!search->host->evaluator.evaluate || search->context->options->max_regs)
+        return NULL;
+    // Whole-wave values need registers that nothing else uses, and LLVM crashes if there are none.
+    if (function_has(input, INSTR_WHOLE_WAVE))
+        return "whole-wave or whole-quad code needs registers that Spillway cannot count";
+    if (function_has(input, INSTR_IN_FLIGHT))
+        return "its inline asm may load into a register that LLVM must then neither copy nor spill";
+    if (search->evidence != BY_TRIAL && is_tight(search->context->target, input))
+        return "one instruction needs most of its registers, and there is no trial";
+    if (search->evidence == BY_MARGIN && !input->facts.kernel)
+        return "it is too large for a trial, which its callers' registers call for";
+    return NULL;
+}
+
+static void find_best(Search *search) {
+    const Target *target = search->context->target;
+    search->searched = true;
+    if (!search->generator.input->facts.kernel)
+        measure_stock(search);
+    Figures stock = stock_to_beat(search), ideal = search->best_case;
+    ideal.tier = target->top_tier;
+    ideal.vgpr_spills = ideal.sgpr_spills = 0;
+    double hope = judge(target, search->context->options->goal, &ideal, &stock).merit;
+    trace_step(search, &search->stock, "could be beaten by %.3f at most", hope);
+    search->reason = "no version promised a gain";
+    if (hope < (search->evidence == BY_ESTIMATE ? tuning.least_gain : tuning.worth_a_trial)) {
+        lift_caps(search);
+        generate_tiers(search, search->stock.figures.tier, target->top_tier);
+        advance_candidates(search);
+    }
+    if (search->best == &search->stock)
+        try_clauses_only(search);
+}
+
+void run_search(Search *search, const Host *host, const PassContext *context,
+                const Function *input) {
+    const Target *target = context->target;
+    Pressure peak = peak_pressure(context->scratch, input), least = least_needed(input, peak);
+    Figures estimated = estimate_figures(input->arena, target, input, context->cfg, peak);
+    *search = (Search){
+        .host = host,
+        .context = context,
+        .evidence = evidence_for(host, input),
+        .generator = {*context, input, peak},
+        .stock = {CANDIDATE_ASSIGNED, .function = input, .peak = peak, .figures = estimated},
+        .estimated = estimated,
+        .best_case = {.tier = MAX(tier_of(target, least), tier_of(target, target->allocatable)),
+                      .vgpr_spills =
+                          least.regs[FILE_VGPR] > vgprs_for_waves(target, target->min_waves),
+                      .workload = least_workload(input->arena, target, input, context->cfg)},
+        .optimism = 1,
+        .best = &search->stock,
+        .best_merit = 1};
+    PassSet passes = context->options->passes & ~(1U << PASS_REWRITE | 1U << PASS_LONG_BRANCH);
+    if (!passes || (search->reason = reason_to_leave(search)))
+        return;
+    if (context->options->max_regs)
+        finish_candidate(search, search->best = generate_forced(search));
+    else
+        find_best(search);
+    trace_step(search, search->best, "is chosen");
+    if (search->best != &search->stock && host->wants_stock)
+        measure_candidate(search, &search->stock);
+}
+
+void end_search(Search *search) {
+    arena_free(&search->generator.regions.arena);
+}

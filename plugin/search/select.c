@@ -1,0 +1,83 @@
+#include "search/select.h"
+
+#include "search/bounds.h"
+#include "search/tuning.h"
+
+#include <math.h>
+
+// Ranks behind the promise of every candidate that fits.
+#define LAST_RESORT 1000
+
+// Hints and order change little unless most values fit.
+static bool may_lessen_spills(const Search *search, const Candidate *candidate) {
+    const Pressure *peak = &candidate->reduced.peak;
+    int before = shortfall(search->generator.input_peak, candidate->budget);
+    return peak->regs[FILE_VGPR] <= 2 * candidate->budget.regs[FILE_VGPR] ||
+           shortfall(*peak, candidate->budget) < before * (1 - tuning.least_relief);
+}
+
+// Infinite if the candidate is not worth evaluating.
+static double promise_of(const Search *search, const Candidate *candidate, const Figures *stock) {
+    Goal goal = search->context->options->goal;
+    bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !candidate->hints &&
+                      has_pass(candidate->passes, PASS_ASSIGN);
+    if (candidate->state > CANDIDATE_ASSIGNED ||
+        (candidate->fits ? unassigned && search->needs_hints : search->evidence == BY_MARGIN))
+        return INFINITY;
+    Figures expected = candidate->figures;
+    if (search->evidence != BY_ESTIMATE)
+        expected.tier = candidate->tier;
+    Verdict verdict = judge(search->context->target, goal, &expected, stock);
+    // What a candidate saves that still spills, only a trial tells.
+    if (!candidate->fits && search->evidence == BY_TRIAL) {
+        bool worth = candidate->hints ||
+                     (search->best == &search->stock && may_lessen_spills(search, candidate));
+        return worth ? LAST_RESORT + verdict.time.mean : INFINITY;
+    }
+    if (goal == GOAL_SPEED && !stock->vgpr_spills && verdict.time.worst > tuning.estimate_doubt)
+        return INFINITY;
+    double promise = verdict.merit * search->optimism;
+    double bar = search->best != &search->stock    ? search->best_merit * tuning.worth_another
+                 : search->evidence == BY_ESTIMATE ? tuning.least_gain
+                                                   : tuning.worth_a_trial;
+    if (promise >= bar)
+        return INFINITY;
+    // More waves are no use to a function that keeps its spills, so these go first.
+    bool ends_spills = stock->vgpr_spills && search->best == &search->stock &&
+                       candidate->tier == stock->tier && goal == GOAL_SPEED;
+    return promise * (unassigned ? tuning.unassigned_risk : 1) - (ends_spills ? LAST_RESORT : 0);
+}
+
+Candidate *most_promising(const Search *search, const Figures *stock, double *promise) {
+    Candidate *best = NULL;
+    *promise = INFINITY;
+    foreach_item (candidate, search->candidates) {
+        double own = promise_of(search, *candidate, stock);
+        best = own < *promise ? *candidate : best;
+        *promise = MIN(own, *promise);
+    }
+    *promise += *promise < 0 ? LAST_RESORT : 0;
+    return best;
+}
+
+bool beats_best_case(const Search *search, Figures figures, bool estimated) {
+    Figures best_case = search->best_case;
+    if (figures.vgpr_spills || figures.sgpr_spills)
+        return false;
+    best_case.scratch = figures.scratch; // without a spill, it is all the source's own
+    Verdict verdict = judge(search->context->target, GOAL_SPEED, &figures, &best_case);
+    return !verdict.harm &&
+           verdict.time.worst * (estimated ? tuning.estimate_error : 1) <= tuning.tolerance;
+}
+
+bool is_sure_to_fit(const Search *search, const Candidate *candidate) {
+    const Function *input = search->generator.input;
+    // LLVM's own clause pass would lengthen live ranges behind our back.
+    if (input->facts.xnack && !candidate->orders.own_clauses)
+        return false;
+    Pressure needed = most_needed(input, candidate->peak);
+    if (candidate->hints == HINTS_ALL)
+        needed.regs[FILE_VGPR] = candidate->budget.regs[FILE_VGPR];
+    return !needed.regs[FILE_AGPR] && fits(needed, candidate->budget) &&
+           fits(needed, search->context->target->allocatable);
+}
