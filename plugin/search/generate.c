@@ -4,7 +4,6 @@
 #include "search/bounds.h"
 #include "search/tuning.h"
 
-#include <math.h>
 
 void lift_caps(Search *search) {
     const Target *target = search->context->target;
@@ -35,6 +34,10 @@ static Orders orders_for(const Search *search, const Candidate *candidate) {
     Orders orders = {0};
     if (search->evidence != BY_TRIAL)
         return orders;
+    // That scheduler knows no waves, and undoes much of ours. Only it can move spill code, though,
+    // and an author's own schedule relies on it.
+    orders.own_order = candidate->fits && has_pass(candidate->passes, PASS_SCHEDULE) &&
+                       !function_has(candidate->function, INSTR_HAND_SCHEDULED);
     bool lifts = !fits(candidate->budget, own->allocatable);
     int footprint = vgprs_for_waves(target, MAX(candidate->tier, target->min_waves));
     if (lifts && footprint > vgprs_for_waves(own, own->min_waves))
@@ -68,10 +71,13 @@ static Candidate plan_candidate(const Search *search, int tier, Reduced reduced)
     candidate.limit = candidate.budget;
     limit[FILE_VGPR] -= search->evidence == BY_TRIAL ? margin : 2 * margin;
     limit[FILE_SGPR] -= tuning.sgpr_margin;
+    // A register that must be saved first costs as much as a spill.
+    for (int reg = 0; reg < budget[FILE_VGPR]; reg++)
+        limit[FILE_VGPR] -= mask_has(&generator->input->facts.saved_vgprs, (unsigned)reg);
     // A file that fits as it is gives up nothing for a margin.
     foreach_file (file) {
         int spills = file == FILE_SGPR ? stock->sgpr_spills : stock->vgpr_spills;
-        if (!spills && stock->used.regs[file] <= budget[file])
+        if (!spills && !stock->callable && stock->used.regs[file] <= budget[file])
             limit[file] = MAX(limit[file], generator->input_peak.regs[file]);
     }
     return candidate;
