@@ -50,7 +50,9 @@ template <typename Kind> void emit(const Function &function, const BridgeRemark 
             remark << DiagnosticInfoOptimizationBase::setExtraArgs();
         remark << typename Kind::Argument(source.arguments[2 * i], source.arguments[2 * i + 1]);
     }
-    if (source.shown && remark.isEnabled())
+    if (source.file)
+        addToRemarkFile(*source.file, remark);
+    if (source.shown && !source.quiet && remark.isEnabled())
         function.getContext().diagnose(remark);
     else if (LLVMRemarkStreamer *record = function.getContext().getLLVMRemarkStreamer())
         record->emit(remark);

@@ -2,8 +2,7 @@
 #ifndef SPILLWAY_BRIDGE_DIAGNOSTICS_H
 #define SPILLWAY_BRIDGE_DIAGNOSTICS_H
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
+#include "bridge/records.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -14,7 +13,9 @@ typedef struct {
     const char *pass, *name;
     LLVMMetadataRef location;     // NULL: the function's own
     const char *const *arguments; // a key and a value for each
-    unsigned count, shown;        // with none shown it goes to the record only
+    unsigned count, shown;        // with none shown it goes to records only
+    bool quiet;                   // and so it does with this
+    RemarkFile *file;             // which gets it too; or NULL
 } BridgeRemark;
 
 bool bridge_shows_remarks(LLVMContextRef context, BridgeRemarkKind kind, const char *pass);

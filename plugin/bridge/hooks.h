@@ -15,8 +15,9 @@ typedef struct Session Session;
 // Returns false past the last option.
 bool describe_option(unsigned index, const char **name, const char **value, const char **help);
 
-// `command_line` has each option's value, or NULL where it is not given.
-Session *session_begin(LLVMModuleRef module, const char *const *command_line);
+// `command_line` has each option's value, or NULL where it is not given. `machine` may be NULL.
+Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                       const char *const *command_line);
 void session_end(Session *session);
 
 // Ahead of the code generator's own passes on LLVM IR. Returns whether it changed the module.

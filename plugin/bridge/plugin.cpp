@@ -34,16 +34,19 @@ struct CommandLine {
 struct SessionPass : ImmutablePass {
     static inline char ID;
     Session *session = nullptr;
+    TargetMachine *machine;
     bool alone, lent = false;
 
-    explicit SessionPass(bool alone = true) : ImmutablePass(ID), alone(alone) {}
+    explicit SessionPass(TargetMachine *machine = nullptr)
+        : ImmutablePass(ID), machine(machine), alone(!machine) {}
     bool doInitialization(Module &module) override {
         if (lent)
             return false;
         SmallVector<const char *> values;
         for (const auto &option : commandLine.options)
             values.push_back(option.getNumOccurrences() ? option.c_str() : nullptr);
-        session = session_begin(wrap(&module), values.data());
+        session = session_begin(wrap(&module), reinterpret_cast<LLVMTargetMachineRef>(machine),
+                                values.data());
         return false;
     }
     bool doFinalization(Module &) override {
@@ -173,7 +176,7 @@ const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machi
     const Triple &triple = machine.getTargetTriple();
     if (!triple.isAMDGCN() && triple.getArch() != Triple::x86_64)
         return;
-    passes.add(new SessionPass(false));
+    passes.add(new SessionPass(&machine));
     config->insertPass(&MachineSchedulerID, &Optimize::ID);
     if (!triple.isAMDGCN())
         return;

@@ -161,7 +161,7 @@ static Change run_job(Job *job, bool alone) {
                                  job->lowered.function->name, job->objection));
         return CHANGE_NONE;
     }
-    emit_remarks(record->ir, &remarks);
+    emit_remarks(session, record->ir, &remarks);
     record->changed = result.function || result.orders.own_clauses;
     if (steers) {
         give_orders(job, record, &result.orders);
@@ -182,7 +182,7 @@ void skip_function(Session *session, MachineFn *function, const char *reason) {
     Remarks remarks = {.arena = &arena};
     remark(&remarks, REMARK_MISSED, "spillway", "Skipped", NULL, "left to LLVM: {Reason:s}",
            reason);
-    emit_remarks(bridge_describe_function(function).ir, &remarks);
+    emit_remarks(session, bridge_describe_function(function).ir, &remarks);
     arena_free(&arena);
 }
 

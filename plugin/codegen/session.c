@@ -52,20 +52,22 @@ static const char *read_options(Session *session, LLVMModuleRef module,
     return error ? error : read_module_options(session, module);
 }
 
-static bool is_wanted(LLVMContextRef context, BridgeRemarkKind kind, const char *pass) {
-    return bridge_shows_remarks(context, kind, pass) || bridge_records_remarks(context, pass);
+static bool is_wanted(const Session *session, BridgeRemarkKind kind, const char *pass) {
+    return session->remark_file || bridge_shows_remarks(session->context, kind, pass) ||
+           bridge_records_remarks(session->context, pass);
 }
 
 static void find_wishes(Session *session) {
     for (Pass pass = 0; pass <= PASS_COUNT; pass++) {
         const char *name = pass < PASS_COUNT ? pass_table[pass].remark_name : "spillway";
         for (BridgeRemarkKind kind = BRIDGE_PASSED; kind <= BRIDGE_ANALYSIS; kind++)
-            session->wants_remarks |= is_wanted(session->context, kind, name);
+            session->wants_remarks |= is_wanted(session, kind, name);
     }
-    session->wants_explanations = is_wanted(session->context, BRIDGE_ANALYSIS, "spillway");
+    session->wants_explanations = is_wanted(session, BRIDGE_ANALYSIS, "spillway");
     session->wants_summaries =
-        session->wants_explanations || is_wanted(session->context, BRIDGE_PASSED, "spillway");
-    session->wants_profiles = bridge_records_remarks(session->context, "spillway");
+        session->wants_explanations || is_wanted(session, BRIDGE_PASSED, "spillway");
+    session->wants_profiles =
+        session->remark_file || bridge_records_remarks(session->context, "spillway");
 }
 
 static bool is_for_gpu(LLVMModuleRef module) {
@@ -106,7 +108,8 @@ Session *session_new(LLVMContextRef context, const Options *options) {
     return session;
 }
 
-Session *session_begin(LLVMModuleRef module, const char *const *command_line) {
+Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                       const char *const *command_line) {
     Options options = default_options();
     Session *session = session_new(LLVMGetModuleContext(module), &options);
     const char *error = read_options(session, module, command_line);
@@ -115,6 +118,8 @@ Session *session_begin(LLVMModuleRef module, const char *const *command_line) {
         bridge_report_error(session->context, arena_format(&session->arena, "spillway: %s", error));
         return session;
     }
+    if (session->options.records && is_for_gpu(module))
+        session->remark_file = bridge_open_remark_file(session->options.records, module, machine);
     find_wishes(session);
     warn_of_unknown_names(session, module);
     return session;
@@ -136,6 +141,7 @@ void session_end(Session *session) {
         return;
     if (session->listening)
         bridge_stop_listening(session->context);
+    bridge_close_remark_file(session->remark_file);
     foreach_item (record, session->steered)
         stop_steering(&(*record)->steering);
     bridge_free_trial_runner(session->trials);
@@ -184,7 +190,14 @@ Record *record_for(Session *session, MachineFn *function) {
     return record;
 }
 
-void emit_remarks(LLVMValueRef function, const Remarks *remarks) {
+bool is_unused_twin(LLVMValueRef function) {
+    static const char prefix[] = "__clang_ocl_kern_imp_";
+    size_t length;
+    return !strncmp(LLVMGetValueName2(function, &length), prefix, strlen(prefix)) &&
+           !LLVMGetFirstUse(function);
+}
+
+void emit_remarks(const Session *session, LLVMValueRef function, const Remarks *remarks) {
     static const BridgeRemarkKind kinds[] = {[REMARK_PASSED] = BRIDGE_PASSED,
                                              [REMARK_MISSED] = BRIDGE_MISSED,
                                              [REMARK_ANALYSIS] = BRIDGE_ANALYSIS};
@@ -195,8 +208,8 @@ void emit_remarks(LLVMValueRef function, const Remarks *remarks) {
                             remark->name,
                             remark->loc ? (LLVMMetadataRef)remark->loc->host : NULL,
                             texts,
-                            0,
-                            0};
+                            .quiet = is_unused_twin(function),
+                            .file = session->remark_file};
         foreach_item (argument, remark->arguments) {
             *texts++ = argument->key;
             *texts++ = argument->value;

@@ -4,6 +4,7 @@
 
 #include "bridge/hooks.h"
 #include "bridge/loops.h"
+#include "bridge/records.h"
 #include "bridge/trial.h"
 #include "codegen/names.h"
 #include "codegen/opcode_cache.h"
@@ -50,8 +51,9 @@ struct Session {
     Options options;
     bool broken; // an option or a name of LLVM's was wrong, and that is reported
     bool wants_remarks, wants_explanations, wants_summaries, wants_profiles;
-    bool aside;       // it compiles a copy, for its figures
-    bool wants_stock; // and for those of LLVM's own code
+    RemarkFile *remark_file; // of -spillway-records; or NULL
+    bool aside;              // it compiles a copy, for its figures
+    bool wants_stock;        // and for those of LLVM's own code
     PointerMap records;
     LIST(Record *) steered; // whose attributes are put back at the end
     bool has_names;
@@ -75,6 +77,9 @@ Record *find_record(const Session *session, LLVMValueRef ir);
 // NULL if the session is broken.
 Record *record_for(Session *session, MachineFn *function);
 
-void emit_remarks(LLVMValueRef function, const Remarks *remarks);
+// Clang emits a callable copy of each OpenCL kernel, which mostly nothing calls.
+bool is_unused_twin(LLVMValueRef function);
+
+void emit_remarks(const Session *session, LLVMValueRef function, const Remarks *remarks);
 
 #endif

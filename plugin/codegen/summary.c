@@ -38,7 +38,7 @@ static void emit_summary(const Session *session, const Record *record) {
                     "handler's SGPRs",
                     figures[FIGURE_WAVES]);
     remark_more(&remarks, "|{Kernel:d}{Format:d}", (int)record->facts.kernel, REMARK_FORMAT);
-    emit_remarks(record->ir, &remarks);
+    emit_remarks(session, record->ir, &remarks);
     arena_free(&arena);
 }
 
@@ -84,7 +84,7 @@ static void summarize(Session *session, const Record *record) {
     session->listening = true;
 }
 
-static void report_long_jumps(const Record *record) {
+static void report_long_jumps(const Session *session, const Record *record) {
     Arena arena = {0};
     Remarks remarks = {.arena = &arena};
     int jumps = record->figures.long_jumps, pairs = (int)record->secured_pairs;
@@ -102,13 +102,13 @@ static void report_long_jumps(const Record *record) {
         remark(&remarks, REMARK_PASSED, "spillway-long-branch", "Islands", NULL,
                "far branches that found no free SGPR pair hop along {Islands:d} short ones",
                (int)record->islands);
-    emit_remarks(record->ir, &remarks);
+    emit_remarks(session, record->ir, &remarks);
     arena_free(&arena);
 }
 
 void report_final_code(Session *session, const Record *record) {
     if (record->own_long_branches)
-        report_long_jumps(record);
+        report_long_jumps(session, record);
     if (session->wants_summaries)
         summarize(session, record);
 }

@@ -115,8 +115,11 @@ bool secure_jump_pairs(const PassContext *context, Function *function, JumpEvide
         int bytes = (int)MIN(branch->distance, INT32_MAX);
         if (!needed && branch->distance == estimate.longest && branch->distance * DOUBT > reach)
             remark(context->remarks, REMARK_MISSED, PASS, "InRange", branch->instr->loc,
-                   "secured no SGPR pair: the longest branch goes an estimated {Distance:d} bytes "
-                   "and stays within its reach of {Reach:d}",
+                   branch->distance > reach
+                       ? "secured no SGPR pair: the longest branch was estimated at {Distance:d} "
+                         "bytes, but on trial it stayed within its reach of {Reach:d}"
+                       : "secured no SGPR pair: the longest branch goes an estimated {Distance:d} "
+                         "bytes and stays within its reach of {Reach:d}",
                    bytes, (int)reach);
         // Where there are long jumps, block placement can make one of any branch. That does no harm
         // unless it then finds no free pair.

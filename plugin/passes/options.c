@@ -14,6 +14,7 @@ typedef enum {
     TYPE_SIZES,
     TYPE_COUNT,
     TYPE_FACTOR,
+    TYPE_CHOICE,
     TYPE_FLAG
 } OptionType;
 
@@ -41,6 +42,14 @@ static const Row table[] = {
       "The LDS that a launch adds: for the named kernels, or for all that take any"},
      TYPE_SIZES,
      offsetof(Options, dynamic_lds)},
+    {{"spillway-records", "folder",
+      "Write Spillway's remarks there, one file for each module and processor"},
+     TYPE_TEXT,
+     offsetof(Options, records)},
+    {{"spillway-advice", "bool",
+      "Compile each way out on trial (default: where explanations are asked of LLVM)"},
+     TYPE_CHOICE,
+     offsetof(Options, advice)},
     {{"spillway-trace", "bool", "Print each decision of the search"},
      TYPE_FLAG,
      offsetof(Options, trace)},
@@ -206,6 +215,9 @@ static const char *store(Arena *arena, OptionType type, const char *value, void 
         return parse_count(value, field) ? NULL : "a whole number, 0 or more";
     case TYPE_FACTOR:
         return parse_factor(value, field) ? NULL : "a number from 0 to 1000000";
+    case TYPE_CHOICE:
+        *(Choice *)field = list_has(",1,true", value) ? CHOICE_YES : CHOICE_NO;
+        return list_has(",1,true,0,false", value) ? NULL : "true or false";
     case TYPE_FLAG:
         *(bool *)field = list_has(",1,true", value);
         return list_has(",1,true,0,false", value) ? NULL : "true or false";

@@ -9,11 +9,16 @@ typedef enum { GOAL_SPEED, GOAL_OCCUPANCY } Goal;
 
 typedef enum { FAULT_NONE, FAULT_SWAP, FAULT_LANE, FAULT_EXEC, FAULT_UNDEF } Fault;
 
+// A flag whose default depends on other things.
+typedef enum { CHOICE_DEFAULT, CHOICE_NO, CHOICE_YES } Choice;
+
 typedef struct {
     PassSet passes, print_before, print_after;
     Goal goal;
     const char *only, *skip; // function names, separated by commas; NULL if not given
     const char *dynamic_lds; // sizes, separated by commas; NULL if not given
+    const char *records;     // a folder; NULL if not given
+    Choice advice;
     unsigned sink_copy_limit;
     unsigned max_regs; // 0: the target's own budget
     unsigned trials;

@@ -16,15 +16,30 @@ static const char *take_value(Arena *arena, char type, va_list *values) {
     return arena_format(arena, "%s", va_arg(*values, const char *));
 }
 
+static const char *inflect(Arena *arena, const char *words, size_t length, bool singular) {
+    char *text = NEW(arena, char, length + 1), *end = text;
+    for (size_t at = 0; at < length; at++) {
+        size_t ending = !strncmp(words + at, "(s)", 3)    ? 1
+                        : !strncmp(words + at, "(es)", 4) ? 2
+                                                          : 0;
+        if (!ending)
+            *end++ = words[at];
+        else if (!singular)
+            end = stpncpy(end, words + at + 1, ending);
+        at += ending ? ending + 1 : 0;
+    }
+    return text;
+}
+
 static void add_arguments(Remarks *remarks, const char *format, va_list *values) {
     Arena *arena = remarks->arena;
     Remark *last = &remarks->list.items[remarks->list.count - 1];
     bool hidden = false;
     while (*format) {
         size_t words = strcspn(format, "{|");
-        if (words && !hidden)
-            PUSH(arena, last->arguments,
-                 (RemarkArgument){"String", arena_string(arena, format, words), false});
+        const char *text = inflect(arena, format, words, last->singular);
+        if (*text && !hidden)
+            PUSH(arena, last->arguments, (RemarkArgument){"String", text, false});
         format += words;
         if (*format == '|') {
             hidden = true;
@@ -35,6 +50,8 @@ static void add_arguments(Remarks *remarks, const char *format, va_list *values)
             const char *key = arena_string(arena, format + 1, colon - 1);
             const char *value = take_value(arena, format[colon + 1], values);
             PUSH(arena, last->arguments, (RemarkArgument){key, value, hidden});
+            if (format[colon + 1] == 'd')
+                last->singular = !strcmp(value, "1");
             format += colon + strlen(":d}");
         }
     }

@@ -21,6 +21,7 @@ typedef struct {
     const char *name;
     const SourceLoc *loc; // NULL: the function's own
     LIST(RemarkArgument) arguments;
+    bool singular; // its last int was 1
 } Remark;
 
 // Functions that take a Remarks accept NULL, which means that nobody asked.
@@ -30,6 +31,7 @@ typedef struct {
 } Remarks;
 
 // `format` is the message, with {Key:d} for an int, {Key:f} for a double and {Key:s} for a string.
+// "(s)" and "(es)" are plural endings, which go by the last int.
 // Whatever follows a '|' is hidden, behind an empty argument with the key Details.
 void remark(Remarks *remarks, RemarkKind kind, const char *pass, const char *name,
             const SourceLoc *loc, const char *format, ...);

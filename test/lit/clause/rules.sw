@@ -3,7 +3,7 @@
 ; RUN: spillway-pass %s -spillway-passes=clause --remarks -o %t.sw 2> %t.remarks
 ; RUN: FileCheck %s --implicit-check-not=KILL < %t.sw
 ; RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
-; REMARK: formed a clause of 2 vector loads that keeps 2 operand(s) alive
+; REMARK: formed a clause of 2 vector loads that keeps 2 operands alive
 ; REMARK: formed a clause of 2 scalar loads
 ; REMARK: cut a run of vector loads after 1: a load writes a register that it also reads
 ; REMARK: cut a run of vector loads after 1: a load from a stack slot gets its address later

@@ -10,7 +10,7 @@
 ; RUN: %check-jumps < %t.s | grep '1 long jumps, 0 emergency spills'
 ; RUN: %{llc} %t.ll -o %t.o -filetype=obj -spillway-trials=0 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 ; OUTSIDE: secured an SGPR pair at the branch {{.*}} estimated 131{{...}} bytes and reaches 131072
-; OUTSIDE: the final code has 1 long jump(s); a pair was secured at 1 branch(es)
+; OUTSIDE: the final code has 1 long jump; a pair was secured at 1 branch
 ;
 ; The pair shows in our text, and reaches LLVM as a dead result of the branch.
 ; RUN: %{llc} %t.ll -o - -stop-after=spillway -spillway-print-after=long-branch 2> %t.sw | FileCheck %s --check-prefix=MIR

@@ -6,7 +6,7 @@
 
 // CHECK: ; Occupancy: {{12|16}}
 // REMARK: peak{{.*}}: {{9[0-9]|10[0-9]}} VGPRs are live
-// REMARK: live at the peak: {{9[0-9]|10[0-9]}} VGPR(s)
+// REMARK: live at the peak: {{9[0-9]|10[0-9]}} VGPRs
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define N 200
 

@@ -1,7 +1,7 @@
 ; The reverse move: a consumer goes up to its wide operands.
 ; RUN: spillway-pass %s -spillway-passes=sink -spillway-max-regs=5 2>&1 | FileCheck --implicit-check-not=warning %s
 ; RUN: spillway-pass %s -spillway-passes=sink -spillway-max-regs=5 --remarks -o %t 2>&1 | FileCheck --check-prefix=REMARK %s
-; REMARK: k.cl:7:3: across_blocks: passed spillway-sink Hoisted: brought 1 REDUCE up to the operands: stage 2, frees 3 VGPR(s), costs 0.50
+; REMARK: k.cl:7:3: across_blocks: passed spillway-sink Hoisted: brought 1 REDUCE up to the operands: stage 2, frees 3 VGPRs, costs 0.50
 spillway-ir 1
 
 ; CHECK-LABEL: function across_blocks

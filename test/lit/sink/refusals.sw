@@ -3,7 +3,7 @@
 ; RUN:   | FileCheck --implicit-check-not=spillway-sink %s
 spillway-ir 1
 
-; CHECK: memory: missed spillway-sink MemoryMayChange: left 1 VGPR(s) live across the peak, such as the result of LOAD
+; CHECK: memory: missed spillway-sink MemoryMayChange: left 1 VGPR live across the peak, such as the result of LOAD
 function memory
   facts processor=gfx90a kernel wave-size=64 max-group-size=256
 bb0: -> bb1

@@ -1,7 +1,7 @@
 ; Values that a uniform branch only chooses become selects, which are then made at their uses.
 ; RUN: spillway-pass %s -spillway-passes=sink -spillway-max-regs=4 2>&1 | FileCheck --implicit-check-not=warning %s
 ; RUN: spillway-pass %s -spillway-passes=sink -spillway-max-regs=4 --remarks -o %t 2>&1 | FileCheck --check-prefix=REMARK %s
-; REMARK: if_without_else: passed spillway-sink Selected: turned 3 value(s) that a uniform branch chooses into selects
+; REMARK: if_without_else: passed spillway-sink Selected: turned 3 values that a uniform branch chooses into selects
 spillway-ir 1
 
 ; CHECK-LABEL: function if_without_else

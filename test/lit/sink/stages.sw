@@ -10,11 +10,11 @@
 ; RUN: %{sink} -spillway-max-regs=6 -spillway-sink-copy-limit=1 2>&1 | %{expect}=ONE,CHEAP
 ; RUN: %{sink} -spillway-max-regs=4 -spillway-sink-copy-limit=0 2>&1 | %{expect}=LIMIT,CHEAP,ALL
 
-; LIMIT:  missed spillway-sink CopyLimit: left 2 VGPR(s)
-; ONE:    k.cl:2:1: stages: passed spillway-sink Sunk: made 1 value(s) of COPY
-; COPIES: k.cl:2:1: stages: passed spillway-sink Sunk: made 2 value(s) of COPY {{.*}} stage 1, frees 2 VGPR(s), costs 18.00
-; CHEAP:  k.cl:3:1: stages: passed spillway-sink Sunk: made 1 value(s) of ADD {{.*}} stage 2, frees 1 VGPR(s), costs 9.00
-; ALL:    k.cl:4:1: stages: passed spillway-sink Sunk: made 1 value(s) of DIVIDE {{.*}} stage 3, frees 1 VGPR(s), costs 72.00
+; LIMIT:  missed spillway-sink CopyLimit: left 2 VGPRs
+; ONE:    k.cl:2:1: stages: passed spillway-sink Sunk: made 1 value of COPY
+; COPIES: k.cl:2:1: stages: passed spillway-sink Sunk: made 2 values of COPY {{.*}} stage 1, frees 2 VGPRs, costs 18.00
+; CHEAP:  k.cl:3:1: stages: passed spillway-sink Sunk: made 1 value of ADD {{.*}} stage 2, frees 1 VGPR, costs 9.00
+; ALL:    k.cl:4:1: stages: passed spillway-sink Sunk: made 1 value of DIVIDE {{.*}} stage 3, frees 1 VGPR, costs 72.00
 spillway-ir 1
 
 function stages loc=k.cl:1:1
