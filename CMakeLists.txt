@@ -6,10 +6,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
-if(NOT LLVM_VERSION_MAJOR EQUAL 22)
-  message(FATAL_ERROR "Spillway needs LLVM 22, but ${LLVM_DIR} holds LLVM ${LLVM_PACKAGE_VERSION}")
-endif()
+option(SPILLWAY_STATIC_LLVM "Link LLVM into the library, which no compiler can then load" OFF)
+include(cmake/Llvm.cmake)
 
 file(WRITE "${PROJECT_BINARY_DIR}/llvm-bin-dir" "${LLVM_TOOLS_BINARY_DIR}") # for tools/dev
 
@@ -34,5 +32,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_subdirectory(plugin)
 add_subdirectory(tools)
-add_subdirectory(test)
+if(NOT SPILLWAY_STATIC_LLVM)
+  add_subdirectory(test)
+endif()
 include(cmake/Package.cmake)

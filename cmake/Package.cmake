@@ -21,14 +21,16 @@ install(FILES LICENSE DESTINATION "${doc_dir}" RENAME copyright)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME spillway)
 set(CPACK_PACKAGE_CONTACT "The Spillway authors")
+set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_PACKAGE_DESCRIPTION "It frees registers by recomputing and reordering, and explains its
-decisions. The package holds the plugin for LLVM 22, its C API and its tools.")
+decisions. The package holds the plugin for LLVM ${llvm}, its C API, its tools, and
+the module for Triton.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps can miss this one, when our search path leads it to a link in llvm-22-dev.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-22, lld-22, llvm-22")
+# dpkg-shlibdeps can miss this one, when our search path leads it to a link in llvm-N-dev.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm${llvm})
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-${llvm}, lld-${llvm}, llvm-${llvm}")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

@@ -9,11 +9,21 @@ target_link_libraries(spillway-core PUBLIC m)
 file(GLOB llvm_sources CONFIGURE_DEPENDS api/*.c codegen/*.c object/*.c guard/*.c bridge/*.cpp)
 add_library(spillway SHARED ${llvm_sources})
 target_include_directories(spillway PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_include_directories(spillway SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spillway PRIVATE spillway-core LLVM)
+target_link_libraries(spillway PRIVATE spillway-core spillway-llvm)
+
+if(SPILLWAY_STATIC_LLVM)
+  target_compile_definitions(spillway PRIVATE SPILLWAY_STATIC_LLVM)
+  # Globals are constructed in the order of the link. LLVM's list of callbacks must come ahead of
+  # our entry in it, or Spillway would silently never run.
+  target_link_options(spillway PRIVATE
+                      "LINKER:--whole-archive,$<TARGET_FILE:LLVMTarget>,--no-whole-archive")
+else()
+  set(plugin_entry "llvmGetPassPluginInfo;")
+endif()
+configure_file(exports.map exports.map @ONLY)
 # LLVM keeps pointers to our hooks, so the library must never be unloaded.
 target_link_options(spillway PRIVATE -Wl,-z,nodelete
-                    "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+                    "-Wl,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 
 # The layout of LLVM's classes depends on NDEBUG, so the bridge follows LLVM in every build type.
 target_compile_options(spillway PRIVATE

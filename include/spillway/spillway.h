@@ -88,9 +88,19 @@ typedef struct {
 } SpillwayBuiltKernel;
 
 typedef struct {
-    const char *data; // with a zero byte behind its end; NULL if there is none
+    const char *data; // NULL if there is none; in a result, a zero byte lies behind its end
     size_t size;
 } SpillwayBytes;
+
+// What another compiler has made of one module.
+typedef struct {
+    SpillwayBytes object; // its relocatable code object
+    SpillwayBytes ir;     // the optimised IR from which it generated that
+    // If set, this supplies the IR instead, and is called only if a kernel could gain. It returns
+    // NULL, or why there is no IR.
+    const char *(*make_ir)(void *context, SpillwayBytes *ir);
+    void *context;
+} SpillwayBaseline;
 
 // The result owns all that it points to.
 typedef struct {
@@ -118,6 +128,11 @@ SPILLWAY_API SpillwayResult *spillway_compile_buffer(const void *data, size_t si
 // module's context.
 SPILLWAY_API SpillwayResult *spillway_compile_module(struct LLVMOpaqueModule *module,
                                                      const SpillwayRequest *request);
+// Compiles the baseline's IR, and takes Spillway's code for each kernel where it means the same and
+// is better. The result's `code` replaces the baseline's object; if it has no data, that stays.
+// `remarks` has a verdict for each kernel. Assembly is taken for all kernels or for none.
+SPILLWAY_API SpillwayResult *spillway_guard(const SpillwayBaseline *baseline,
+                                            const SpillwayRequest *request);
 // Sets LLVM's own options, such as "-verify-machineinstrs", for the whole process. arguments[0] is
 // the program's name. Call it while no thread compiles. Only the result's `error` is of interest.
 SPILLWAY_API SpillwayResult *spillway_set_llvm_options(int count, const char *const *arguments);

@@ -1,10 +1,10 @@
 // Reads, verifies and compiles a module. The passes hook themselves into the code generator.
 #include "api/job.h"
-#include "passes/options.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -28,15 +28,17 @@ static SpillwayBytes take_bytes(Job *job, LLVMMemoryBufferRef buffer) {
     return bytes;
 }
 
-static bool check_request(Job *job) {
+bool check_request(Job *job, Options *options) {
     const SpillwayRequest *request = &job->request;
     if ((unsigned)request->opt_level > SPILLWAY_O3)
         return job_fail(job, "opt_level is no SpillwayOptLevel");
     if ((unsigned)request->file_type > SPILLWAY_OBJECT)
         return job_fail(job, "file_type is no SpillwayFileType");
-    Options options = default_options();
-    const char *error =
-        request->options ? parse_options(&job->arena, &options, request->options) : NULL;
+    *options = default_options();
+    const char *environment = getenv("SPILLWAY_OPTIONS"), *error;
+    if (environment && (error = parse_options(&job->arena, options, environment)))
+        return job_fail(job, "SPILLWAY_OPTIONS: %s", error);
+    error = request->options ? parse_options(&job->arena, options, request->options) : NULL;
     return !error || job_fail(job, "%s", error);
 }
 
@@ -111,7 +113,8 @@ static void emit(Compilation *c) {
 }
 
 static void run_steps(Compilation *c) {
-    if (!check_request(c->job) || !start_record(c) || !parse(c))
+    Options options;
+    if (!check_request(c->job, &options) || !start_record(c) || !parse(c))
         return;
     c->machine = create_machine(c->job, c->module);
     if (!c->machine || !adopt_data_layout(c))
@@ -119,11 +122,13 @@ static void run_steps(Compilation *c) {
     retarget_module(c->job, c->module, c->machine);
     if (!verify(c->job, c->module))
         return;
+    if (c->job->prepare && !c->job->prepare(c->job->prepare_context, c->job, c->module, c->machine))
+        return;
     attach_options(c);
     emit(c);
 }
 
-static void compile_bytes(Job *job, const void *input) {
+void compile_bytes(Job *job, const void *input) {
     const SpillwayBytes *bytes = input;
     Compilation c = {
         .job = job,

@@ -49,7 +49,7 @@ static void keep_figure(Job *job, const SpillwayRemark *remark) {
             *(int *)(kernel + figures[i].offset) = parse_figure(value);
 }
 
-static void keep_remark(Job *job, const SpillwayRemark *remark) {
+void keep_remark(Job *job, const SpillwayRemark *remark) {
     SpillwayArgument *named = NEW(&job->arena, SpillwayArgument, remark->argument_count);
     size_t count = 0;
     for (size_t i = 0; i < remark->argument_count; i++) {

@@ -27,24 +27,34 @@ static void on_fatal_error(const char *reason) {
 }
 
 static void prepare_llvm(void) {
+#ifdef SPILLWAY_STATIC_LLVM
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
+    LLVMInitializeAMDGPUDisassembler();
+#else
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllAsmPrinters();
     LLVMInitializeAllAsmParsers();
+    LLVMInitializeAllDisassemblers();
+#endif
     LLVMInstallFatalErrorHandler(on_fatal_error);
 }
 
 // After a fatal error LLVM's objects are in no state to be destroyed, so they are abandoned.
 static void run_guarded(Job *job, void (*work)(Job *job, const void *input), const void *input) {
-    Escape here = {.job = job};
+    Escape here = {.job = job}, *outer = escape;
     const void *notes = bridge_save_crash_notes();
     escape = &here;
     if (setjmp(here.exit))
         bridge_restore_crash_notes(notes);
     else
         work(job, input);
-    escape = NULL;
+    escape = outer;
 }
 
 static size_t trimmed_length(const char *text) {

@@ -4,12 +4,17 @@
 
 #include "bridge/driver.h"
 #include "ir/arena.h"
+#include "passes/options.h"
 
-typedef struct {
+typedef struct Job {
     SpillwayResult result; // first, so that the caller's pointer leads back to the job
     Arena arena;
     SpillwayRequest request;
     const char *name; // of the input
+    // If set, it may change the valid module ahead of code generation. It fails as job_fail does.
+    bool (*prepare)(void *context, struct Job *job, LLVMModuleRef module,
+                    LLVMTargetMachineRef machine);
+    void *prepare_context;
     LIST(char) log;
     LIST(SpillwayRemark) remarks;
     LIST(SpillwayKernel) kernels;
@@ -28,8 +33,16 @@ bool job_check(Job *job, const char *prefix, char *llvm_message);
 void job_log(Job *job, const char *severity, const char *text);
 const char *job_string(Job *job, const char *text);
 
+// compile.c
+
+// Gives the options that the environment and the request make together.
+bool check_request(Job *job, Options *options);
+// Work for job_run, on SpillwayBytes of IR.
+void compile_bytes(Job *job, const void *input);
+
 // diagnostics.c
 
+void keep_remark(Job *job, const SpillwayRemark *remark);
 // From now on, what LLVM reports in this context goes to the job's result.
 void collect_diagnostics(Job *job, LLVMContextRef context);
 

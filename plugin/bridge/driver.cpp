@@ -1,5 +1,8 @@
 #include "bridge/driver.h"
 
+#include "bridge/versions.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -128,8 +131,8 @@ LLVMMemoryBufferRef bridge_write_exact_bitcode(LLVMModuleRef module) {
 }
 
 bool bridge_target_has_processor(LLVMTargetRef target, const char *triple, const char *processor) {
-    std::unique_ptr<MCSubtargetInfo> info(
-        reinterpret_cast<Target *>(target)->createMCSubtargetInfo(Triple(triple), "", ""));
+    std::unique_ptr<MCSubtargetInfo> info(reinterpret_cast<Target *>(target)->createMCSubtargetInfo(
+        versions::tripleArgument(Triple(triple)), "", ""));
     return info && info->isCPUStringValid(processor);
 }
 
@@ -146,6 +149,31 @@ void bridge_fuse_all_fp(LLVMTargetMachineRef machine) {
     reinterpret_cast<TargetMachine *>(machine)->Options.AllowFPOpFusion = FPOpFusion::Fast;
 }
 
+void bridge_separate_sections(LLVMTargetMachineRef machine) {
+    TargetOptions &options = reinterpret_cast<TargetMachine *>(machine)->Options;
+    options.FunctionSections = options.DataSections = true;
+}
+
+unsigned bridge_bitcode_producer(SpillwayBytes ir) {
+    std::string name =
+        expectedToOptional(getBitcodeProducerString({{ir.data, ir.size}, ""})).value_or("");
+    StringRef version = StringRef(name).drop_until(isDigit);
+    unsigned major = 0;
+    version.consumeInteger(10, major);
+    return major;
+}
+
+bool bridge_has_address_taken(LLVMValueRef function) {
+    return unwrap<Function>(function)->hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
+                                                       /*IgnoreAssumeLikeCalls=*/true,
+                                                       /*IngoreLLVMUsed=*/true);
+}
+
+void bridge_delete_body(LLVMValueRef function) {
+    unwrap<Function>(function)->deleteBody();
+    unwrap<Function>(function)->setComdat(nullptr);
+}
+
 void bridge_listen(LLVMContextRef context, const DiagnosticListener *listener) {
     unwrap(context)->setDiagnosticHandler(std::make_unique<ListeningHandler>(*listener));
 }
@@ -160,7 +188,7 @@ char *bridge_start_record(LLVMContextRef context, const char *format, const char
 
 LLVMMemoryBufferRef bridge_finish_record(LLVMContextRef context, RemarkRecord *record) {
     std::unique_ptr<RemarkRecord> owned(record);
-    finalizeLLVMOptimizationRemarks(*unwrap(context));
+    versions::finishRemarks(*unwrap(context));
     return record->buffer();
 }
 

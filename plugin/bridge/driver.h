@@ -20,6 +20,13 @@ LLVMMemoryBufferRef bridge_write_exact_bitcode(LLVMModuleRef module);
 bool bridge_target_has_processor(LLVMTargetRef target, const char *triple, const char *processor);
 void bridge_use_llc_defaults(LLVMTargetMachineRef machine, LLVMModuleRef module);
 void bridge_fuse_all_fp(LLVMTargetMachineRef machine);
+void bridge_separate_sections(LLVMTargetMachineRef machine);
+
+// The major version of the LLVM that wrote this bitcode, or 0 if it does not say.
+unsigned bridge_bitcode_producer(SpillwayBytes ir);
+bool bridge_has_address_taken(LLVMValueRef function);
+// Leaves a declaration.
+void bridge_delete_body(LLVMValueRef function);
 
 // The strings and arrays that a listener gets last only until it returns.
 typedef struct {

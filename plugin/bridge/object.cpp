@@ -1,11 +1,28 @@
 #include "bridge/object.h"
 
+#include "bridge/versions.h"
+
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/MC/MCAsmBackend.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCCodeEmitter.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCObjectFileInfo.h>
+#include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCParser/MCAsmParser.h>
+#include <llvm/MC/MCParser/MCTargetAsmParser.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Object/OffloadBinary.h>
 #include <llvm/Object/OffloadBundle.h>
+#include <llvm/Support/SourceMgr.h>
 
 using namespace llvm;
 using namespace llvm::object;
@@ -32,6 +49,10 @@ SpillwayBytes flat(StringRef bytes) {
 
 const char *keep(Arena *arena, const Twine &text) {
     return arena_format(arena, "%s", text.str().c_str());
+}
+
+SpillwayBytes keepBytes(Arena *arena, StringRef bytes) {
+    return {arena_string(arena, flat(bytes).data, bytes.size()), bytes.size()};
 }
 
 const char *keep(Arena *arena, Error error) {
@@ -99,14 +120,13 @@ struct Unpacker {
     }
 
     Expected<uint64_t> compressedBundle(StringRef bytes) const {
-        TAKE(header, CompressedOffloadBundle::CompressedBundleHeader::tryParse(bytes));
-        uint64_t size = header.FileSize.value_or(std::min(bytes.find("CCOB", 1), bytes.size()));
+        TAKE(header, versions::measureBundle(bytes));
+        uint64_t size = header.size ? header.size : std::min(bytes.find("CCOB", 1), bytes.size());
         if (size > bytes.size())
             return createStringError("a compressed offload bundle is cut short");
-        if (header.UncompressedFileSize > MostUnpackedBytes)
+        if (header.unpackedSize > MostUnpackedBytes)
             return createStringError("a compressed offload bundle holds over 16 GiB");
-        TAKE(plain, CompressedOffloadBundle::decompress(
-                        *MemoryBuffer::getMemBuffer(bytes.take_front(size), path, false)));
+        TAKE(plain, versions::unpackBundle(bytes.take_front(size)));
         if (Error error = inner().any(plain->getBuffer()))
             return error;
         return size;
@@ -319,4 +339,68 @@ const char *bridge_read_metadata(Arena *arena, SpillwayBytes note, Metadata *met
     root[KernelsKey] = document.getEmptyNode();
     flatten(arena, "", root, 0, &metadata->shared);
     return nullptr;
+}
+
+SpillwayBytes bridge_edit_metadata(Arena *arena, SpillwayBytes note, const Fields *numbers) {
+    msgpack::Document document;
+    document.readFromBlob(view(note), /*Multi=*/false);
+    for (msgpack::DocNode kernel : document.getRoot().getMap()[KernelsKey].getArray()) {
+        foreach_item (field, *numbers)
+            kernel.getMap()[field->key] = uint64_t(strtoull(field->value, nullptr, 0));
+        numbers++;
+    }
+    std::string blob;
+    document.writeToBlob(blob);
+    return keepBytes(arena, blob);
+}
+
+const char *bridge_assemble(Arena *arena, SpillwayBytes text, const char *processor,
+                            const char *features, SpillwayBytes *object) {
+    Triple triple("amdgcn-amd-amdhsa");
+    std::string problem;
+    const Target *target = TargetRegistry::lookupTarget(triple, problem);
+    if (!target)
+        return keep(arena, problem);
+    SourceMgr sources;
+    sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(view(text)), SMLoc());
+    sources.setDiagHandler(
+        [](const SMDiagnostic &diagnostic, void *problem) {
+            *static_cast<std::string *>(problem) = diagnostic.getMessage();
+        },
+        &problem);
+
+    MCTargetOptions options;
+    const auto &name = versions::tripleArgument(triple);
+    std::unique_ptr<MCRegisterInfo> registers(target->createMCRegInfo(name));
+    std::unique_ptr<MCAsmInfo> syntax(target->createMCAsmInfo(*registers, name, options));
+    std::unique_ptr<MCInstrInfo> instructions(target->createMCInstrInfo());
+    std::unique_ptr<MCSubtargetInfo> subtarget(
+        target->createMCSubtargetInfo(name, processor, features));
+    MCContext context(triple, versions::contextArgument(syntax),
+                      versions::contextArgument(registers), versions::contextArgument(subtarget),
+                      &sources);
+    std::unique_ptr<MCObjectFileInfo> layout(target->createMCObjectFileInfo(context, true));
+    context.setObjectFileInfo(layout.get());
+
+    SmallString<0> bytes;
+    raw_svector_ostream stream(bytes);
+    std::unique_ptr<MCAsmBackend> backend(
+        target->createMCAsmBackend(*subtarget, *registers, options));
+    std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(stream);
+    std::unique_ptr<MCStreamer> streamer(target->createMCObjectStreamer(
+        triple, context, std::move(backend), std::move(writer),
+        std::unique_ptr<MCCodeEmitter>(target->createMCCodeEmitter(*instructions, context)),
+        *subtarget));
+    std::unique_ptr<MCAsmParser> parser(createMCAsmParser(sources, context, *streamer, *syntax));
+    std::unique_ptr<MCTargetAsmParser> targetParser(
+        versions::newAsmParser(*target, *subtarget, *parser, *instructions, options));
+    parser->setTargetParser(*targetParser);
+    if (parser->Run(/*NoInitialTextSection=*/false))
+        return keep(arena, "cannot assemble: " + problem);
+    *object = keepBytes(arena, bytes);
+    return nullptr;
+}
+
+const char *bridge_demangle(Arena *arena, const char *name) {
+    return keep(arena, demangle(name));
 }

@@ -73,6 +73,15 @@ typedef struct {
 // Appends to `metadata`.
 const char *bridge_read_metadata(Arena *arena, SpillwayBytes note, Metadata *metadata);
 
+// Sets some numbers. `numbers` has an entry for each kernel of the note, which must be readable.
+SpillwayBytes bridge_edit_metadata(Arena *arena, SpillwayBytes note, const Fields *numbers);
+
+const char *bridge_assemble(Arena *arena, SpillwayBytes text, const char *processor,
+                            const char *features, SpillwayBytes *object);
+
+// Returns the name as it is, if it is not mangled.
+const char *bridge_demangle(Arena *arena, const char *name);
+
 LLVM_C_EXTERN_C_END
 
 #endif

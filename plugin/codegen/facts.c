@@ -70,7 +70,7 @@ static bool has_dynamic_lds(Session *session, LLVMValueRef function) {
 }
 
 // A size for this kernel by name wins over the attribute, and that over a size for all kernels.
-static void read_dynamic_lds(Session *session, LLVMValueRef kernel, Facts *facts) {
+void read_dynamic_lds(Session *session, LLVMValueRef kernel, Facts *facts) {
     Arena *arena = &session->arena;
     size_t length;
     const char *name = LLVMGetValueName2(kernel, &length);

@@ -6,6 +6,8 @@
 
 // All but what depends on its calls.
 Facts read_facts(Session *session, MachineFn *function);
+// That part of it alone.
+void read_dynamic_lds(Session *session, LLVMValueRef kernel, Facts *facts);
 
 // The value of a string attribute of a function, or NULL.
 const char *function_attribute(Arena *arena, LLVMValueRef function, const char *key);

@@ -14,20 +14,6 @@ enum {
     RSRC1_WGP_MODE = 1 << 29,
 };
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(((const NameEntry *)left)->name, ((const NameEntry *)right)->name);
-}
-
-static void sort_names(NameIndex index) {
-    if (index.count)
-        qsort(index.items, index.count, sizeof(NameEntry), compare_names);
-}
-
-static const NameEntry *find_name(NameIndex index, const char *name) {
-    NameEntry key = {.name = name};
-    return index.count ? bsearch(&key, index.items, index.count, sizeof key, compare_names) : NULL;
-}
-
 const ObjectKernel *find_kernel(const CodeObject *object, const char *name) {
     const NameEntry *entry = find_name(object->kernel_names, name);
     return entry ? &object->kernels.items[entry->index] : NULL;
@@ -44,6 +30,21 @@ const char *find_field(Fields fields, const char *key) {
             return field->value;
     }
     return NULL;
+}
+
+bool is_resource_key(const char *key) {
+    static const char *const keys[] = {".vgpr_count",
+                                       ".agpr_count",
+                                       ".sgpr_count",
+                                       ".vgpr_spill_count",
+                                       ".sgpr_spill_count",
+                                       ".private_segment_fixed_size",
+                                       ".group_segment_fixed_size"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (!strcmp(key, keys[i]))
+            return true;
+    }
+    return false;
 }
 
 static int number_field(Fields fields, const char *key) {
@@ -64,7 +65,15 @@ SpillwayBytes symbol_bytes(const CodeObject *object, uint32_t index) {
     return (SpillwayBytes){section->bytes.data + offset, symbol->size};
 }
 
-bool kernel_target(const ObjectKernel *kernel, uint32_t dynamic_lds, Target *target) {
+bool has_debug_info(const CodeObject *object) {
+    foreach_item (section, object->elf.sections) {
+        if (!strcmp(section->name, ".debug_info"))
+            return true;
+    }
+    return false;
+}
+
+bool kernel_target(const ObjectKernel *kernel, Facts launch, Target *target) {
     const SpillwayBuiltKernel *summary = &kernel->summary;
     bool fixed = find_field(kernel->fields, ".reqd_workgroup_size[0]");
     Facts facts = {.processor = summary->processor,
@@ -72,17 +81,17 @@ bool kernel_target(const ObjectKernel *kernel, uint32_t dynamic_lds, Target *tar
                    .wave_size = summary->wave_size,
                    .min_group_size = fixed ? summary->group_size : 1,
                    .max_group_size = summary->group_size,
-                   .lds_bytes = summary->figures.lds_bytes + dynamic_lds,
+                   .lds_bytes = summary->figures.lds_bytes,
+                   .dynamic_lds_bytes = launch.dynamic_lds_bytes,
+                   .dynamic_lds = launch.dynamic_lds,
                    .cu_mode = !(kernel->descriptor.rsrc1 & RSRC1_WGP_MODE)};
     return target_init(target, &facts) && !is_host(target);
 }
 
-// The descriptor counts, since it may claim more VGPRs than the code uses, to keep waves out.
-int kernel_waves(const ObjectKernel *kernel, const Target *target) {
+Pressure claimed_registers(const ObjectKernel *kernel, const Target *target) {
     bool wide = target->processor->agprs == AGPRS_UNIFIED || kernel->summary.wave_size == 32;
     int vgprs = (int)((kernel->descriptor.rsrc1 & RSRC1_VGPR_BLOCKS) + 1) * (wide ? 8 : 4);
-    return occupancy(target,
-                     (Pressure){{kernel->summary.figures.sgprs - target->extra_sgprs, vgprs}});
+    return (Pressure){{MAX(0, kernel->summary.figures.sgprs - target->extra_sgprs), vgprs}};
 }
 
 static void summarize(const CodeObject *object, ObjectKernel *kernel, const char *name) {
@@ -106,10 +115,10 @@ static void summarize(const CodeObject *object, ObjectKernel *kernel, const char
         .code_bytes = symbol_bytes(object, kernel->entry).size,
         .dynamic_stack = dynamic_stack && !strcmp(dynamic_stack, "true")};
     Target target;
-    if (!kernel_target(kernel, 0, &target))
+    if (!kernel_target(kernel, (Facts){0}, &target))
         return;
     SpillwayKernel *figures = &kernel->summary.figures;
-    figures->waves = kernel_waves(kernel, &target);
+    figures->waves = occupancy(&target, claimed_registers(kernel, &target));
     kernel->summary.max_waves = target.max_waves;
     if (target.processor->agprs == AGPRS_UNIFIED) // the metadata has their sum
         figures->vgprs = MAX(0, figures->vgprs - figures->agprs);

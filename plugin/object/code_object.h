@@ -3,6 +3,7 @@
 #define SPILLWAY_OBJECT_CODE_OBJECT_H
 
 #include "bridge/object.h"
+#include "object/names.h"
 #include "target/target.h"
 
 // What the hardware reads to launch a kernel.
@@ -22,13 +23,6 @@ typedef struct {
     Descriptor descriptor;
 } ObjectKernel;
 
-// Finds things by their name in logarithmic time.
-typedef struct {
-    const char *name;
-    uint32_t index;
-} NameEntry;
-typedef LIST(NameEntry) NameIndex;
-
 typedef struct {
     ElfFile elf;
     Fields fields; // the metadata that is about no kernel
@@ -46,12 +40,18 @@ const char *find_field(Fields fields, const char *key);
 const ObjectKernel *find_kernel(const CodeObject *object, const char *name);
 uint32_t find_symbol(const CodeObject *object, const char *name);
 
+// Whether a field of a kernel's metadata counts what its code takes.
+bool is_resource_key(const char *key);
+
+bool has_debug_info(const CodeObject *object);
+
 // Has no data if the symbol's bytes are not in the file.
 SpillwayBytes symbol_bytes(const CodeObject *object, uint32_t index);
 
-// The processor as a launch with this much dynamic LDS finds it. Returns false for one without a
-// table.
-bool kernel_target(const ObjectKernel *kernel, uint32_t dynamic_lds, Target *target);
-int kernel_waves(const ObjectKernel *kernel, const Target *target);
+// The processor as the kernel finds it. Only the dynamic LDS is read from `launch`. Returns false
+// for one without a table.
+bool kernel_target(const ObjectKernel *kernel, Facts launch, Target *target);
+// A descriptor may claim more VGPRs than the code uses, to keep waves out. AGPRs are among them.
+Pressure claimed_registers(const ObjectKernel *kernel, const Target *target);
 
 #endif

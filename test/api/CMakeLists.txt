@@ -9,3 +9,6 @@ target_link_libraries(test-api-threads PRIVATE spillway spillway-tool Threads::T
 
 add_executable(test-api-built built.c)
 target_link_libraries(test-api-built PRIVATE spillway spillway-tool)
+
+add_executable(test-api-guard guard.c)
+target_link_libraries(test-api-guard PRIVATE spillway spillway-tool)

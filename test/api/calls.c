@@ -44,6 +44,25 @@ static void try_errors(void) {
     show_text("afterwards", GPU_KERNEL(""), plain);
 }
 
+static void try_dynamic_lds(void) {
+    static const char text[] = GPU_KERNEL("store i32 1, ptr addrspace(3) @lds") //
+        "@lds = external addrspace(3) global [0 x i32]";
+    static const char *const options[] = {"", "-spillway-dynamic-lds=65536",
+                                          "-spillway-dynamic-lds=other=65536",
+                                          "-spillway-dynamic-lds=k=65536"};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        SpillwayRequest request = {
+            .processor = "gfx90a", .options = options[i], .want_remarks = true};
+        SpillwayResult *result = spillway_compile_buffer(text, strlen(text), "in.ll", &request);
+        for (size_t k = 0; k < result->remark_count; k++) {
+            if (!strcmp(result->remarks[k].name, "Summary"))
+                printf("with '%s': %s waves\n", options[i],
+                       spillway_remark_value(&result->remarks[k], "Waves"));
+        }
+        spillway_free_result(result);
+    }
+}
+
 static void count_diagnostic(LLVMDiagnosticInfoRef info, void *count) {
     (void)info;
     ++*(int *)count;
@@ -101,6 +120,7 @@ int main(int argc, char **argv) {
     if (argc != 2 || LLVMCreateMemoryBufferWithContentsOfFile(argv[1], &text, &message))
         return EXIT_FAILURE;
     try_errors();
+    try_dynamic_lds();
     try_module(text);
     LLVMDisposeMemoryBuffer(text);
     return EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 
 import lit.formats
 from lit.TestingConfig import SubstituteCaptures
@@ -21,6 +22,10 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 config.environment["FILECHECK_OPTS"] = "--allow-unused-prefixes=false"
+
+config.available_features.add(f"llvm-{config.llvm_major}")
+if shutil.which("clang-19"):
+    config.available_features.add("clang-19")
 
 # A path may hold spaces, so each that stands outside quotes gets its own.
 outside_quotes = r"""(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""

@@ -1,4 +1,3 @@
 add_executable(spillway-llc main.c command.c compare.c)
-target_include_directories(spillway-llc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spillway-llc PRIVATE spillway spillway-core LLVM)
+target_link_libraries(spillway-llc PRIVATE spillway spillway-core spillway-llvm)
 spillway_tool(spillway-llc)

@@ -12,7 +12,7 @@ add_executable(spillway-report
                built.c collect.c compare.c html.c inputs.c json.c main.c names.c pairs.c parse.c
                record.c saved.c terminal.c text.c)
 target_include_directories(spillway-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(spillway-report SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spillway-report PRIVATE spillway spillway-core LLVM json-c::json-c)
+target_link_libraries(spillway-report PRIVATE spillway spillway-core spillway-llvm
+                      json-c::json-c$<$<BOOL:${SPILLWAY_STATIC_LLVM}>:-static>)
 set_target_properties(spillway-report PROPERTIES LINKER_LANGUAGE CXX) # for __cxa_demangle
 spillway_tool(spillway-report)

@@ -1,0 +1,134 @@
+// All that differs between LLVM 21, 22 and 23.
+#ifndef SPILLWAY_BRIDGE_VERSIONS_H
+#define SPILLWAY_BRIDGE_VERSIONS_H
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/LLVMRemarkStreamer.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/OffloadBundle.h>
+#include <llvm/Remarks/RemarkStreamer.h>
+
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/Support/DataExtractor.h>
+#endif
+
+namespace versions {
+
+using namespace llvm;
+
+struct CompressedBundle {
+    uint64_t size; // 0 if its header does not say
+    uint64_t unpackedSize;
+};
+
+#if LLVM_VERSION_MAJOR >= 22
+
+// As the factories of llvm::Target take it.
+inline Triple tripleArgument(const Triple &triple) {
+    return triple;
+}
+
+inline void finishRemarks(LLVMContext &context) {
+    finalizeLLVMOptimizationRemarks(context);
+}
+
+inline Expected<CompressedBundle> measureBundle(StringRef bytes) {
+    auto header = object::CompressedOffloadBundle::CompressedBundleHeader::tryParse(bytes);
+    if (!header)
+        return header.takeError();
+    return CompressedBundle{header->FileSize.value_or(0), header->UncompressedFileSize};
+}
+
+inline Expected<std::unique_ptr<MemoryBuffer>> unpackBundle(StringRef bytes) {
+    return object::CompressedOffloadBundle::decompress(
+        *MemoryBuffer::getMemBuffer(bytes, "", /*RequiresNullTerminator=*/false));
+}
+
+#else
+
+inline StringRef tripleArgument(const Triple &triple) {
+    return triple.str();
+}
+
+inline void finishRemarks(LLVMContext &context) {
+    context.setLLVMRemarkStreamer(nullptr);
+    context.setMainRemarkStreamer(nullptr);
+}
+
+// Its own reader does not know the third version of the header, which its clang writes.
+struct BundleHeader : CompressedBundle {
+    compression::Format format;
+    StringRef payload;
+};
+
+inline Expected<BundleHeader> measureBundle(StringRef bytes) {
+    DataExtractor data(bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+    DataExtractor::Cursor at(strlen("CCOB"));
+    unsigned version = data.getU16(at), width = version >= 3 ? 8 : 4;
+    BundleHeader header;
+    header.format = data.getU16(at) ? compression::Format::Zstd : compression::Format::Zlib;
+    header.size = version >= 2 ? data.getUnsigned(at, width) : 0;
+    header.unpackedSize = data.getUnsigned(at, width);
+    data.getU64(at); // a hash
+    header.payload = bytes.substr(at.tell());
+    if (Error error = at.takeError())
+        return error;
+    return header;
+}
+
+inline Expected<std::unique_ptr<MemoryBuffer>> unpackBundle(StringRef bytes) {
+    Expected<BundleHeader> header = measureBundle(bytes);
+    if (!header)
+        return header.takeError();
+    SmallVector<uint8_t, 0> plain;
+    if (Error error = compression::decompress(
+            header->format, arrayRefFromStringRef(header->payload), plain, header->unpackedSize))
+        return error;
+    return MemoryBuffer::getMemBufferCopy(toStringRef(plain));
+}
+
+#endif
+
+#if LLVM_VERSION_MAJOR >= 23
+
+// As MCContext takes it.
+template <typename T> T &contextArgument(const std::unique_ptr<T> &part) {
+    return *part;
+}
+
+inline MCTargetAsmParser *newAsmParser(const Target &target, const MCSubtargetInfo &subtarget,
+                                       MCAsmParser &parser, const MCInstrInfo &instructions,
+                                       const MCTargetOptions &) {
+    return target.createMCAsmParser(subtarget, parser, instructions);
+}
+
+// Of an item of regclasses().
+template <typename Class> const Class *classPointer(const Class &item) {
+    return &item;
+}
+
+#else
+
+template <typename T> T *contextArgument(const std::unique_ptr<T> &part) {
+    return part.get();
+}
+
+inline MCTargetAsmParser *newAsmParser(const Target &target, const MCSubtargetInfo &subtarget,
+                                       MCAsmParser &parser, const MCInstrInfo &instructions,
+                                       const MCTargetOptions &options) {
+    return target.createMCAsmParser(subtarget, parser, instructions, options);
+}
+
+template <typename Class> const Class *classPointer(const Class *item) {
+    return item;
+}
+
+#endif
+
+} // namespace versions
+
+#endif
