@@ -1,0 +1,1 @@
+"""Spillway for Python programs. `import spillway.triton` switches it on for Triton's kernels."""
