@@ -5,10 +5,6 @@
 #include "bridge/hooks.h"
 
 // Returns whether it changed the module.
-static inline bool rewrite_module(Session *session, LLVMModuleRef module) {
-    (void)session;
-    (void)module;
-    return false;
-}
+bool rewrite_module(Session *session, LLVMModuleRef module);
 
 #endif

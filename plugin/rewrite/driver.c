@@ -1,0 +1,220 @@
+// Finds the rewrites that apply to a kernel, tries them on a copy, and applies those that pay.
+#include "rewrite/rewrite.h"
+
+#include "rewrite/survey.h"
+#include "rewrite/tuning.h"
+#include "rewrite/verdict.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    RewriteSet set;
+    Allowance allowance;
+    int waves; // that early loads must leave; 0 if LLVM is held to them already
+} Plan;
+
+typedef struct {
+    Session *session;
+    Arena *arena;
+    LLVMValueRef function;
+    Remarks *remarks; // or NULL
+    Outcome unchanged;
+} Job;
+
+typedef struct {
+    RewriteSet set;
+    int largest_batch; // in words
+} Applied;
+
+static bool is_gfx9(const Job *job) {
+    LLVMAttributeRef own = LLVMGetStringAttributeAtIndex(job->function, LLVMAttributeFunctionIndex,
+                                                         "target-cpu", sizeof "target-cpu" - 1);
+    unsigned length = 0;
+    const char *name = own ? LLVMGetStringAttributeValue(own, &length) : NULL;
+    char *general = LLVMGetTargetMachineCPU(job->session->machine);
+    bool found = strncmp(length ? name : general, "gfx9", 4) == 0;
+    LLVMDisposeMessage(general);
+    return found;
+}
+
+static Allowance full_allowance(const Job *job) {
+    bool gfx9 = is_gfx9(job);
+    return (Allowance){.prefetch_words = MAX_BATCH_WORDS,
+                       .batch_words = MAX_BATCH_WORDS,
+                       .scalar_words = gfx9 ? GFX9_SCALAR_WORDS : RDNA_SCALAR_WORDS,
+                       .scalar_reads = gfx9 ? 1 : 2,
+                       .few_waves = true};
+}
+
+// Otherwise LLVM and the search would gladly pay for early loads with waves.
+static void demand_waves(const Job *job, LLVMValueRef function, int waves) {
+    static const char key[] = "amdgpu-waves-per-eu";
+    LLVMAttributeRef old =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    unsigned length = 0;
+    const char *text = old ? LLVMGetStringAttributeValue(old, &length) : "";
+    const char *most = strchr(arena_string(job->arena, text, length), ',');
+    const char *value = arena_format(job->arena, "%d%s", waves, most ? most : "");
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(job->session->context, key, sizeof key - 1,
+                                                      value, strlen(value)));
+}
+
+// With `surveys`, it changes nothing, and returns the rewrites that are worth trying.
+static Applied run(const Job *job, LLVMValueRef function, Plan plan, bool surveys,
+                   Remarks *remarks) {
+    Arena arena = {0};
+    Kernel kernel;
+    RewriteSet set = 0;
+    if (kernel_open(&kernel, &arena, job->session->machine, function)) {
+        kernel.allowance = plan.allowance;
+        kernel.remarks = remarks;
+        set = surveys ? survey_kernel(&kernel) : run_rewrites(&kernel, plan.set, NULL);
+    }
+    if (plan.waves && set & aimed_at(AIM_LATENCY))
+        demand_waves(job, function, plan.waves);
+    kernel_close(&kernel);
+    arena_free(&arena);
+    return (Applied){set, kernel.largest_batch};
+}
+
+static const char *names_of(const Job *job, RewriteSet set) {
+    const char *names = "";
+    for (unsigned i = 0; i < REWRITE_COUNT; i++) {
+        if (set >> i & 1)
+            names = arena_format(job->arena, "%s%s%s", names, *names ? ", " : "", rewrites[i].name);
+    }
+    return names;
+}
+
+static void trace(const Job *job, RewriteSet set, const Figures *figures, RewriteVerdict verdict) {
+    if (!job->session->options.trace)
+        return;
+    size_t length;
+    const int *used = figures->used.regs;
+    (void)fprintf(stderr,
+                  "spillway: %s: copy with %s [waves %d, s%d v%d a%d, spills s%d v%d] time %.3f, "
+                  "worst %.3f, %.3f of the unchanged: %s\n",
+                  LLVMGetValueName2(job->function, &length), names_of(job, set),
+                  waves_of_tier(&job->unchanged.target, figures->tier), used[FILE_SGPR],
+                  used[FILE_VGPR], used[FILE_AGPR], figures->sgpr_spills, figures->vgpr_spills,
+                  verdict.time.mean, verdict.time.worst, verdict.gain,
+                  verdict.refusal ? verdict.refusal : "it is chosen");
+}
+
+static void report_no_gain(const Job *job, RewriteSet set, const char *reason) {
+    remark(job->remarks, REMARK_MISSED, REWRITE_PASS, "NoGain", NULL,
+           "tried {Rewrites:s} on a copy, and dropped that version: {Reason:s}", names_of(job, set),
+           reason);
+}
+
+// Keeps what addresses the faults of Spillway's code for the unchanged kernel.
+static Plan narrow(Plan plan, const Outcome *unchanged) {
+    const Figures *figures = &unchanged->figures;
+    int waves = waves_of_tier(&unchanged->target, figures->tier);
+    if (!figures->vgpr_spills)
+        plan.set &= ~aimed_at(AIM_SPILLS);
+    if (!figures->vgpr_spills && waves >= unchanged->target.max_waves)
+        plan.set &= ~aimed_at(AIM_REGISTERS);
+    const Figures *stock = &unchanged->stock;
+    int had = MIN(stock->tier, llvm_occupancy(&unchanged->target, stock->used));
+    plan.waves = had > unchanged->target.min_waves ? had : 0;
+    plan.allowance.few_waves = find_hot_spot(figures->workload, waves).utilization < BUSY;
+    return plan;
+}
+
+static RewriteVerdict attempt(const Job *job, Plan plan, Applied *applied) {
+    const Options *options = &job->session->options;
+    LLVMValueRef copy;
+    LLVMModuleRef module = bridge_copy_kernel(job->function, &copy);
+    *applied = run(job, copy, plan, false, NULL);
+    if (!applied->set)
+        LLVMDisposeModule(module);
+    Outcome outcome;
+    if (!applied->set || !compile_aside(job->session, job->arena, copy, options, false, &outcome))
+        return (RewriteVerdict){"it could not be compiled on trial", {1, 1}, 1};
+    RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
+                                           &outcome.figures, applied->set & aimed_at(AIM_LATENCY));
+    trace(job, applied->set, &outcome.figures, verdict);
+    return verdict;
+}
+
+// Early loads cost registers. So a second attempt has smaller batches if they gained time, and
+// otherwise goes without the first rewrite that made them.
+static Plan fall_back(Plan plan, Applied applied, RewriteVerdict verdict) {
+    RewriteSet early = applied.set & aimed_at(AIM_LATENCY);
+    if (!early)
+        return (Plan){0};
+    bool prefetched = first_of(early) == first_of(aimed_at(AIM_LATENCY));
+    int *words = prefetched ? &plan.allowance.prefetch_words : &plan.allowance.batch_words;
+    if (verdict.gain <= CLEAR_GAIN && applied.largest_batch > 1)
+        *words = applied.largest_batch / 2;
+    else
+        plan.set &= ~first_of(early);
+    return plan;
+}
+
+// The plan's set is empty if none pays.
+static Plan choose(Job *job, Plan plan) {
+    Session *session = job->session;
+    LLVMValueRef copy;
+    bridge_copy_kernel(job->function, &copy);
+    if (!compile_aside(session, job->arena, copy, &session->options, true, &job->unchanged)) {
+        report_no_gain(job, plan.set, "LLVM's own code could not be compiled on trial");
+        return (Plan){0};
+    }
+    plan = narrow(plan, &job->unchanged);
+    for (int i = 0; i < MAX_ATTEMPTS && plan.set; i++) {
+        Applied applied;
+        RewriteVerdict verdict = attempt(job, plan, &applied);
+        if (!verdict.refusal)
+            return plan;
+        if (applied.set)
+            report_no_gain(job, applied.set, verdict.refusal);
+        plan = fall_back(plan, applied, verdict);
+    }
+    return (Plan){0};
+}
+
+static bool rewrite_kernel(Session *session, LLVMValueRef function) {
+    Arena arena = {0};
+    Remarks remarks = {.arena = &arena}, surveyed = {.arena = &arena};
+    Job job = {.session = session,
+               .arena = &arena,
+               .function = function,
+               .remarks = session->wants_remarks ? &remarks : NULL};
+    Plan plan = {ALL_REWRITES, full_allowance(&job), 0};
+    if (!session->options.force_rewrites) {
+        plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
+        plan = plan.set ? choose(&job, plan) : plan;
+    }
+    bool changed = plan.set && run(&job, function, plan, false, job.remarks).set;
+    // A rewrite that has run has said for itself what it refused.
+    foreach_item (found, surveyed.list) {
+        if (found->kind == REMARK_MISSED && !(plan.set & aimed_at(AIM_LATENCY)))
+            PUSH(&arena, remarks.list, *found);
+    }
+    emit_remarks(session, function, &remarks);
+    arena_free(&arena);
+    return changed;
+}
+
+static bool is_selected(const Session *session, LLVMValueRef function) {
+    size_t length;
+    unsigned optnone = LLVMGetEnumAttributeKindForName("optnone", sizeof "optnone" - 1);
+    return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv &&
+           !LLVMIsDeclaration(function) &&
+           !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone) &&
+           selects_function(&session->options, LLVMGetValueName2(function, &length));
+}
+
+bool rewrite_module(Session *session, LLVMModuleRef module) {
+    bool changed = false;
+    if (!session->options.trials && !session->options.force_rewrites)
+        return false;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        changed |= is_selected(session, function) && rewrite_kernel(session, function);
+    return changed;
+}

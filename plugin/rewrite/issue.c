@@ -1,0 +1,321 @@
+// Issues batches: builds the early loads with their addresses and guards, and removes the old ones.
+#include "rewrite/batch.h"
+
+#include "rewrite/anchor.h"
+#include "rewrite/flatten.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+typedef enum { ITERATION_SAME, ITERATION_NEXT, ITERATION_FIRST, ITERATION_COUNT } Iteration;
+
+// A block that runs under a condition.
+typedef struct {
+    LLVMValueRef condition;
+    LLVMValueRef branch; // into it
+    LLVMValueRef end;    // its terminator
+} Guard;
+
+typedef struct {
+    Kernel *kernel;
+    const Batch *batch;
+    LLVMValueRef outside;               // what needs no guard goes ahead of this
+    PointerMap values[ITERATION_COUNT]; // by instruction and, for guards, by node
+    Guard guard;                        // that is open
+    const Node *guarded;                // the block whose instructions go into it
+    PointerMap guarded_values;
+    const Node *needed_behind; // a block whose values in the open guard others may need
+} Issuer;
+
+static LLVMValueRef value_in(Issuer *issuer, LLVMValueRef value, Iteration iteration);
+
+static Guard open_guard(Kernel *kernel, LLVMValueRef condition, LLVMValueRef before) {
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(before);
+    LLVMBasicBlockRef tail = bridge_split_block(before);
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(head);
+    LLVMBasicBlockRef body = bridge_split_block(end);
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(head);
+    LLVMValueRef branch = LLVMBuildCondBr(build_before(kernel, jump), condition, body, tail);
+    LLVMInstructionEraseFromParent(jump);
+    return (Guard){condition, branch, end};
+}
+
+// The value behind the guard: `value` if it was entered, and `otherwise` if not.
+static LLVMValueRef leave_guard(Kernel *kernel, Guard guard, LLVMValueRef value,
+                                LLVMValueRef otherwise) {
+    LLVMValueRef phi = build_phi(kernel, LLVMGetSuccessor(guard.end, 0), LLVMTypeOf(value));
+    add_incoming(phi, value, LLVMGetInstructionParent(guard.end));
+    add_incoming(phi, otherwise ? otherwise : LLVMGetPoison(LLVMTypeOf(value)),
+                 LLVMGetInstructionParent(guard.branch));
+    return phi;
+}
+
+// With selects, so that a condition which the original never reaches may be poison. NULL is true.
+static LLVMValueRef both(Issuer *issuer, LLVMValueRef first, LLVMValueRef second) {
+    if (!first || !second)
+        return first ? first : second;
+    return LLVMBuildSelect(build_before(issuer->kernel, issuer->outside), first, second,
+                           LLVMConstNull(LLVMTypeOf(first)), "");
+}
+
+static LLVMValueRef guard_of(Issuer *issuer, const Node *node, Iteration iteration);
+
+static LLVMValueRef edge_condition(Issuer *issuer, const Node *from, const Node *to,
+                                   Iteration iteration) {
+    LLVMValueRef reached = guard_of(issuer, from, iteration), taken = NULL;
+    if (from->successors.count == 2 && from->successors.items[0] != from->successors.items[1]) {
+        taken = value_in(issuer, LLVMGetCondition(from->terminator), iteration);
+        if (from->successors.items[0] != to)
+            taken = LLVMBuildNot(build_before(issuer->kernel, issuer->outside), taken, "");
+    }
+    return both(issuer, reached, taken);
+}
+
+// NULL for a block that always runs.
+static LLVMValueRef guard_of(Issuer *issuer, const Node *node, Iteration iteration) {
+    if (step_of(issuer->batch->chain, node->terminator)->place == PLACE_CHAIN)
+        return NULL;
+    LLVMValueRef any = lookup(&issuer->values[iteration], node);
+    if (any)
+        return any;
+    foreach_item (predecessor, node->predecessors) {
+        LLVMValueRef edge = edge_condition(issuer, *predecessor, node, iteration);
+        if (!edge)
+            return NULL;
+        any =
+            any ? LLVMBuildOr(build_before(issuer->kernel, issuer->outside), any, edge, "") : edge;
+    }
+    remember(issuer->kernel->arena, &issuer->values[iteration], node, any);
+    return any;
+}
+
+static LLVMValueRef select_for_phi(Issuer *issuer, const Step *phi, Iteration iteration) {
+    LLVMValueRef result = value_in(issuer, LLVMGetIncomingValue(phi->instr, 0), iteration);
+    for (unsigned i = 1; i < LLVMCountIncoming(phi->instr); i++) {
+        const Node *from = incoming_node(issuer->kernel, phi->instr, i);
+        LLVMValueRef edge = edge_condition(issuer, from, phi->node, iteration);
+        LLVMValueRef value = value_in(issuer, LLVMGetIncomingValue(phi->instr, i), iteration);
+        result = edge ? LLVMBuildSelect(build_before(issuer->kernel, issuer->outside), edge, value,
+                                        result, "")
+                      : value;
+    }
+    return result;
+}
+
+static LLVMValueRef clone_for(Issuer *issuer, LLVMValueRef instr, Iteration iteration) {
+    static const char *const scoped[] = {"alias.scope", "noalias", "llvm.access.group",
+                                         "DIAssignID"};
+    LLVMValueRef clone = LLVMInstructionClone(instr);
+    for (int i = 0; i < LLVMGetNumOperands(instr); i++)
+        LLVMSetOperand(clone, i, value_in(issuer, LLVMGetOperand(instr, i), iteration));
+    // These hold within one call or iteration, which the clone may leave.
+    for (size_t i = 0; i < COUNT_OF(scoped); i++)
+        LLVMSetMetadata(
+            clone, LLVMGetMDKindIDInContext(issuer->kernel->context, scoped[i], strlen(scoped[i])),
+            NULL);
+    return clone;
+}
+
+static LLVMValueRef value_in(Issuer *issuer, LLVMValueRef value, Iteration iteration) {
+    Kernel *kernel = issuer->kernel;
+    const Chain *chain = issuer->batch->chain;
+    const Step *step = step_of(chain, value);
+    if (!step || (iteration == ITERATION_SAME && index_of(chain, step) < issuer->batch->at))
+        return value;
+    const Node *guarded = issuer->guarded;
+    bool inside = step->node == guarded && !LLVMIsAPHINode(value);
+    LLVMValueRef known = inside ? lookup(&issuer->guarded_values, value) : NULL;
+    known = known ? known : lookup(&issuer->values[iteration], value);
+    if (known || step->batch)
+        return known ? known : step->early;
+    if (LLVMIsAPHINode(value) && step->node == chain->head)
+        return iteration == ITERATION_FIRST
+                   ? incoming_value(kernel, value, entry_of(chain->head))
+                   : value_in(issuer, incoming_value(kernel, value, chain->latch), ITERATION_SAME);
+
+    issuer->guarded = inside ? guarded : NULL;
+    if (LLVMIsAPHINode(value)) {
+        known = select_for_phi(issuer, step, iteration);
+    } else {
+        known = clone_for(issuer, value, iteration);
+        bridge_speculate(known, inside ? issuer->guard.end : issuer->outside);
+    }
+    issuer->guarded = guarded;
+    remember(kernel->arena, inside ? &issuer->guarded_values : &issuer->values[iteration], value,
+             known);
+    return known;
+}
+
+static LLVMValueRef repeat(Issuer *issuer, const Step *step, Iteration iteration,
+                           LLVMValueRef before) {
+    Kernel *kernel = issuer->kernel;
+    LLVMValueRef early;
+    if (LLVMIsAMemCpyInst(step->instr)) {
+        LLVMValueRef pointer = value_in(issuer, step->read.pointer, iteration);
+        early = LLVMBuildLoad2(build_before(kernel, before), step->read.type, pointer, "");
+        LLVMSetAlignment(early, argument_alignment(step->instr, 1));
+    } else {
+        early = clone_for(issuer, step->instr, iteration);
+        LLVMInsertIntoBuilder(build_before(kernel, before), early);
+    }
+    LLVMInstructionSetDebugLoc(early, LLVMInstructionGetDebugLoc(step->instr));
+    return early;
+}
+
+// For `phi(load, constant)`, which the early load can stand for as a whole: that constant.
+static LLVMValueRef default_value(const Step *step) {
+    LLVMValueRef phi = step->place == PLACE_GUARDED ? only_user(step->instr) : NULL;
+    if (opcode_of(phi) != LLVMPHI || LLVMCountIncoming(phi) != 2 ||
+        step->node->successors.count != 1)
+        return NULL;
+    unsigned own = LLVMGetIncomingValue(phi, 0) != step->instr;
+    LLVMValueRef other = LLVMGetIncomingValue(phi, !own);
+    return LLVMGetIncomingBlock(phi, own) == step->node->block && LLVMIsAConstant(other) ? other
+                                                                                         : NULL;
+}
+
+// Neighbours under one condition share their guard.
+static void enter_guard(Issuer *issuer, const Step *step, Iteration iteration,
+                        LLVMValueRef before) {
+    if (issuer->needed_behind && issuer->needed_behind != step->node) {
+        issuer->guard = (Guard){0};
+        issuer->outside = before;
+        issuer->needed_behind = NULL;
+    }
+    LLVMValueRef condition = guard_of(issuer, step->node, iteration);
+    if (condition != issuer->guard.condition) {
+        issuer->guard = condition ? open_guard(issuer->kernel, condition, before) : (Guard){0};
+        issuer->outside = condition ? issuer->guard.branch : before;
+        issuer->guarded_values = (PointerMap){0};
+    }
+    if (condition && !step->is_load)
+        issuer->needed_behind = step->node;
+}
+
+static LLVMValueRef issue_member(Issuer *issuer, const Step *step, Iteration iteration,
+                                 LLVMValueRef before) {
+    Kernel *kernel = issuer->kernel;
+    enter_guard(issuer, step, iteration, before);
+    bool guarded = issuer->guard.condition;
+    issuer->guarded = guarded ? step->node : NULL;
+    LLVMValueRef early = repeat(issuer, step, iteration, guarded ? issuer->guard.end : before);
+    issuer->guarded = NULL;
+    if (guarded) {
+        remember(kernel->arena, &issuer->guarded_values, step->instr, early);
+        early = leave_guard(kernel, issuer->guard, early, step->fill);
+    }
+    remember(kernel->arena, &issuer->values[iteration], step->instr, early);
+    return early;
+}
+
+// Returns the values of the members, which are valid at `before`.
+static LLVMValueRef *issue(Issuer *issuer, Iteration iteration, LLVMValueRef before) {
+    const StepList *members = &issuer->batch->members;
+    LLVMValueRef *values = NEW(issuer->kernel->arena, LLVMValueRef, members->count);
+    issuer->outside = before;
+    issuer->guard = (Guard){0};
+    // A volatile load is waited for at once, and with it all loads ahead of it.
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (members->items[i]->effect == EFFECT_PRIVATE && !members->items[i]->is_load)
+            values[i] = issue_member(issuer, members->items[i], iteration, before);
+    }
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (!values[i])
+            values[i] = issue_member(issuer, members->items[i], iteration, before);
+    }
+    return values;
+}
+
+static void issue_ahead(Kernel *kernel, const Batch *batch) {
+    Chain *chain = batch->chain;
+    LLVMValueRef preheader = make_preheader(kernel, chain->head), latch = chain->latch->terminator;
+    LLVMValueRef at = chain->steps.items[batch->at].instr;
+    Issuer issuer = {.kernel = kernel, .batch = batch};
+    LLVMValueRef *first = issue(&issuer, ITERATION_FIRST, preheader);
+
+    issuer.outside = at;
+    Guard again =
+        open_guard(kernel, edge_condition(&issuer, chain->latch, chain->head, ITERATION_SAME), at);
+    LLVMValueRef *next = issue(&issuer, ITERATION_NEXT, again.end);
+    for (uint32_t i = 0; i < batch->members.count; i++) {
+        LLVMValueRef carried = leave_guard(kernel, again, next[i], NULL);
+        LLVMValueRef phi = build_phi(kernel, chain->head->block, LLVMTypeOf(carried));
+        add_incoming(phi, first[i], LLVMGetInstructionParent(preheader));
+        add_incoming(phi, carried, LLVMGetInstructionParent(latch));
+        batch->members.items[i]->early = phi;
+    }
+}
+
+// Where the loads and their uses are all guarded, LLVM must assume a path that issues them and
+// skips the uses. It would wait again before it reuses a register, amid the next iteration's loads.
+static void wait_on_all_paths(Kernel *kernel, const Batch *batch) {
+    const Chain *chain = batch->chain;
+    const Step *steps = chain->steps.items;
+    uint32_t first_use = chain->steps.count;
+    ValueList values = {0};
+    foreach_item (item, batch->loads) {
+        const Step *load = *item;
+        if (load->first_use == chain->steps.count || steps[load->first_use].place == PLACE_CHAIN)
+            continue;
+        first_use = MIN(first_use, load->first_use);
+        PUSH(kernel->arena, values, load->early);
+    }
+    if (!chain->head->loop || values.count < 2)
+        return;
+    build_before(kernel, steps[MAX(batch->at, steps[first_use].anchor)].instr);
+    build_use(kernel, &values);
+}
+
+static void issue_here(Kernel *kernel, const Batch *batch) {
+    Issuer issuer = {.kernel = kernel, .batch = batch};
+    LLVMValueRef *values =
+        issue(&issuer, ITERATION_SAME, batch->chain->steps.items[batch->at].instr);
+    for (uint32_t i = 0; i < batch->members.count; i++)
+        batch->members.items[i]->early = values[i];
+    if (!batch->needed)
+        wait_on_all_paths(kernel, batch);
+}
+
+static void remove_original(Kernel *kernel, const Step *step) {
+    if (LLVMIsAMemCpyInst(step->instr)) {
+        LLVMValueRef store = LLVMBuildStore(build_before(kernel, step->instr), step->early,
+                                            LLVMGetOperand(step->instr, 0));
+        LLVMSetAlignment(store, argument_alignment(step->instr, 0));
+        LLVMInstructionEraseFromParent(step->instr);
+        return;
+    }
+    if (step->fill)
+        replace_instr(only_user(step->instr), step->early);
+    replace_instr(step->instr, step->early);
+}
+
+static bool splits_block(const Batch *batch) {
+    bool guarded = batch->ahead;
+    foreach_item (member, batch->members)
+        guarded |= (*member)->place == PLACE_GUARDED;
+    return guarded;
+}
+
+void issue_batches(Kernel *kernel, const BatchList *batches) {
+    Branches branches = {0};
+    foreach_item (batch, *batches) {
+        kernel->largest_batch = MAX(kernel->largest_batch, (int)(*batch)->words);
+        if (splits_block(*batch))
+            anchor_consumers(kernel, (*batch)->chain->steps.items[(*batch)->at].instr);
+        foreach_item (load, (*batch)->loads) {
+            if ((*load)->place == PLACE_GUARDED)
+                prepare_to_flatten(kernel, &branches, (*load)->node);
+        }
+    }
+    foreach_item (batch, *batches) {
+        foreach_item (load, (*batch)->loads)
+            (*load)->fill = default_value(*load);
+    }
+    foreach_item (batch, *batches)
+        ((*batch)->ahead ? issue_ahead : issue_here)(kernel, *batch);
+    foreach_item (batch, *batches) {
+        foreach_item (member, (*batch)->members)
+            remove_original(kernel, *member);
+    }
+    flatten_branches(kernel, &branches);
+}

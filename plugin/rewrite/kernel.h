@@ -1,0 +1,120 @@
+// One kernel in LLVM IR as a rewrite sees it: its control flow, and tools to read and edit it.
+#ifndef SPILLWAY_REWRITE_KERNEL_H
+#define SPILLWAY_REWRITE_KERNEL_H
+
+#include "bridge/rewrite.h"
+#include "ir/pointer_map.h"
+#include "remarks/remarks.h"
+
+#define REWRITE_PASS "spillway-rewrite"
+
+enum { SPACE_FLAT = 0, SPACE_GLOBAL = 1, SPACE_LDS = 3, SPACE_CONSTANT = 4, SPACE_PRIVATE = 5 };
+
+typedef struct Node Node;
+typedef LIST(Node *) NodeList;
+typedef LIST(LLVMValueRef) ValueList;
+
+// A basic block as it was when the kernel was read.
+struct Node {
+    LLVMBasicBlockRef block;
+    LLVMValueRef terminator;
+    uint32_t index; // in reverse postorder
+    NodeList predecessors, successors;
+    Node *dominator, *post_dominator;
+    Node *loop;       // the header of its innermost loop
+    Node *outer_loop; // for a header
+    uint32_t depth;   // for a header
+    double frequency; // by trip counts alone
+    bool in_step;     // see barriers.h
+};
+
+// What a rewrite may spend.
+typedef struct {
+    int prefetch_words, batch_words; // VGPRs for the loads of one batch
+    int scalar_words;                // SGPRs for uniform values
+    bool few_waves;                  // so that even loops without a barrier wait for their loads
+    int scalar_reads;                // SGPRs that one vector instruction can read
+} Allowance;
+
+typedef struct {
+    Arena *arena;
+    Remarks *remarks;
+    LLVMValueRef function;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    Analyses *analyses;
+    Allowance allowance;
+    int largest_batch; // so far, in words
+    bool dry_run;      // find what applies, and change nothing
+
+    NodeList nodes;     // in reverse postorder
+    PointerMap node_of; // by block and by terminator
+    uint32_t size;      // in instructions
+    bool knows_barriers;
+} Kernel;
+
+// Returns false for control flow that is irreducible, unreachable, too deep, not all branches, or
+// tied by convergence tokens. The kernel is to be closed in either case.
+bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine, LLVMValueRef function);
+void kernel_close(Kernel *kernel);
+// After a change: removes dead code, and reads the control flow again.
+bool kernel_refresh(Kernel *kernel);
+
+// Only until blocks are split.
+Node *node_of(const Kernel *kernel, LLVMValueRef instr);
+// Where a phi's value comes from, also after blocks are split.
+Node *incoming_node(const Kernel *kernel, LLVMValueRef phi, unsigned index);
+bool node_dominates(const Kernel *kernel, const Node *above, const Node *below);
+bool is_in_loop(const Node *node, const Node *header);
+bool is_defined_in_loop(const Kernel *kernel, LLVMValueRef value, const Node *header);
+// The block that a loop is entered from. NULL unless it has one way in and one way back.
+Node *entry_of(const Node *header);
+// For such a loop: the end of a block that runs exactly when it is entered, made if need be.
+LLVMValueRef make_preheader(Kernel *kernel, Node *header);
+
+// For remarks. NULL without debug information.
+const SourceLoc *location_of(const Kernel *kernel, LLVMValueRef instr);
+
+// The builder puts what it builds ahead of `instr`, at that instruction's source line.
+LLVMBuilderRef build_before(Kernel *kernel, LLVMValueRef instr);
+LLVMValueRef build_phi(Kernel *kernel, LLVMBasicBlockRef block, LLVMTypeRef type);
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+// `types` select among the overloads.
+LLVMValueRef build_intrinsic(Kernel *kernel, const char *name, LLVMTypeRef *types,
+                             unsigned type_count, LLVMValueRef *arguments, unsigned count);
+void replace_instr(LLVMValueRef instr, LLVMValueRef value);
+LLVMValueRef first_non_phi(LLVMBasicBlockRef block);
+
+// 0 for what is no instruction.
+LLVMOpcode opcode_of(LLVMValueRef value);
+// The name of the intrinsic that `value` calls, or "".
+const char *intrinsic_name(LLVMValueRef value);
+bool calls_intrinsic(LLVMValueRef value, const char *prefix);
+// A call of neither an intrinsic nor inline assembly.
+bool is_real_call(LLVMValueRef instr);
+bool has_metadata(LLVMValueRef instr, const char *kind);
+unsigned argument_alignment(LLVMValueRef call, unsigned argument);
+unsigned address_space(LLVMValueRef pointer);
+uint32_t bytes_of(const Kernel *kernel, LLVMTypeRef type);
+// The 32-bit registers that a value of the type takes.
+uint32_t words_of(const Kernel *kernel, LLVMTypeRef type);
+// NULL unless the value has exactly one use.
+LLVMValueRef only_user(LLVMValueRef value);
+
+static inline void *lookup(const PointerMap *map, const void *key) {
+    return map_get(map, (uintptr_t)key);
+}
+
+static inline void remember(Arena *arena, PointerMap *map, const void *key, void *value) {
+    map_put(arena, map, (uintptr_t)key, value);
+}
+
+// The instruction itself may be erased.
+#define foreach_ir_instr(instr, block)                                                             \
+    for (LLVMValueRef instr = LLVMGetFirstInstruction(block), instr##_next = NULL;                 \
+         (instr) && (instr##_next = LLVMGetNextInstruction(instr), true); (instr) = instr##_next)
+
+#define foreach_use_of(use, value)                                                                 \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; (use) = LLVMGetNextUse(use))
+
+#endif

@@ -1,0 +1,42 @@
+// The rewrites of LLVM IR. docs/rewrites.md says what each does and when it is safe.
+#ifndef SPILLWAY_REWRITE_REWRITES_H
+#define SPILLWAY_REWRITE_REWRITES_H
+
+#include "rewrite/kernel.h"
+
+// Each returns 0 if it does not apply, and otherwise its promise: the waiting that it hopes to
+// save, as work, or else a number of registers or calls. In a dry run it changes nothing.
+double inline_calls(Kernel *kernel);
+double promote_arrays(Kernel *kernel);
+double unpack_vectors(Kernel *kernel);
+double share_accumulators(Kernel *kernel);
+double prefetch_loads(Kernel *kernel);
+double batch_loads(Kernel *kernel);
+double use_scalar_bases(Kernel *kernel);
+double hold_uniform_values(Kernel *kernel);
+
+// What must be wrong with a kernel's code for a rewrite to help.
+typedef enum { AIM_SCRATCH, AIM_SPILLS, AIM_REGISTERS, AIM_LATENCY } Aim;
+
+typedef struct {
+    const char *name;
+    Aim aim;
+    double (*run)(Kernel *kernel);
+} Rewrite;
+
+enum { REWRITE_COUNT = 8, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
+typedef unsigned RewriteSet; // bit n stands for row n
+
+// In the order in which they run.
+extern const Rewrite rewrites[REWRITE_COUNT];
+
+RewriteSet aimed_at(Aim aim);
+
+static inline RewriteSet first_of(RewriteSet set) {
+    return set & -set;
+}
+
+// Returns those of `set` that apply. `promises` has room for each row, or is NULL.
+RewriteSet run_rewrites(Kernel *kernel, RewriteSet set, double *promises);
+
+#endif

@@ -1,0 +1,36 @@
+#include "rewrite/survey.h"
+
+#include "rewrite/effects.h"
+#include "rewrite/tuning.h"
+
+#include <math.h>
+
+static double least_promise(const Kernel *kernel, Aim aim) {
+    double size = kernel->size;
+    switch (aim) {
+    case AIM_SCRATCH:
+        return size <= MAX_SIZE_FOR_SCRATCH ? 0 : INFINITY;
+    case AIM_SPILLS:
+        return size / SIZE_PER_WORD_UNPACKED;
+    case AIM_REGISTERS:
+        return size / SIZE_PER_WORD_SAVED;
+    default:
+        return total_work(kernel) * MAX(LEAST_PROMISE, size / SIZE_FOR_ALL_WORK);
+    }
+}
+
+RewriteSet survey_kernel(Kernel *kernel) {
+    double promises[REWRITE_COUNT];
+    kernel->dry_run = true;
+    RewriteSet applying = run_rewrites(kernel, ALL_REWRITES, promises), set = 0;
+    for (unsigned i = 0; i < REWRITE_COUNT; i++) {
+        if (applying >> i & 1 && promises[i] >= least_promise(kernel, rewrites[i].aim))
+            set |= 1U << i;
+    }
+    // Where copies are compiled anyway, they show whether there are spills.
+    if (set)
+        set |= applying & aimed_at(AIM_SPILLS);
+    // Inlining lays loads open, and a prefetch is the better way to batch.
+    RewriteSet early = aimed_at(AIM_LATENCY);
+    return set | (set & aimed_at(AIM_SCRATCH) ? early : set & early ? first_of(early) : 0);
+}

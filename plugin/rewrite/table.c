@@ -1,0 +1,36 @@
+#include "rewrite/rewrites.h"
+
+// Inlining and arrays lay values open for the rest. Prefetching takes whole groups of loads, and
+// batching what it leaves. Addresses and uniform values come last, since they add anchors.
+const Rewrite rewrites[REWRITE_COUNT] = {
+    {"inlining", AIM_SCRATCH, inline_calls},
+    {"private arrays", AIM_SCRATCH, promote_arrays},
+    {"unpacking", AIM_SPILLS, unpack_vectors},
+    {"shared accumulators", AIM_REGISTERS, share_accumulators},
+    {"prefetching", AIM_LATENCY, prefetch_loads},
+    {"batching loads", AIM_LATENCY, batch_loads},
+    {"scalar bases", AIM_REGISTERS, use_scalar_bases},
+    {"uniform values", AIM_REGISTERS, hold_uniform_values},
+};
+
+RewriteSet run_rewrites(Kernel *kernel, RewriteSet set, double *promises) {
+    RewriteSet applied = 0;
+    for (unsigned i = 0; i < REWRITE_COUNT; i++) {
+        double promise = set >> i & 1 ? rewrites[i].run(kernel) : 0;
+        if (promises)
+            promises[i] = promise;
+        if (promise <= 0)
+            continue;
+        applied |= 1U << i;
+        if (!kernel->dry_run && !kernel_refresh(kernel))
+            break;
+    }
+    return applied;
+}
+
+RewriteSet aimed_at(Aim aim) {
+    RewriteSet set = 0;
+    for (unsigned i = 0; i < REWRITE_COUNT; i++)
+        set |= (RewriteSet)(rewrites[i].aim == aim) << i;
+    return set;
+}

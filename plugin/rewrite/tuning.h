@@ -1,0 +1,74 @@
+// Every tuning constant of the rewrites. Work counts the issue slots of one wave.
+#ifndef SPILLWAY_REWRITE_TUNING_H
+#define SPILLWAY_REWRITE_TUNING_H
+
+enum {
+    // For a loop whose trip count is unknown: enough for its body to outweigh the code around it.
+    ASSUMED_TRIPS = 16,
+    // The work that hides a load from L2: some 400 cycles, at four cycles a slot.
+    LOAD_LATENCY = 100,
+    // Less work than this behind a load is not worth its registers and its guard.
+    MIN_COVER = 40,
+    // A loop with less work for each word that it loads is bound by bandwidth, not by latency.
+    LOAD_WORD_WORK = 20,
+    // A load joins a batch across at most this much work, since it holds registers all the way.
+    MAX_BATCH_SPAN = 1000,
+    // An if/else with one more if inside. A larger region keeps its loads, and is searched alone.
+    MAX_GUARD_BLOCKS = 5,
+    // Arms this cheap cost less than their branches and the SGPRs that hold the condition.
+    MAX_FLATTENED_WORK = 12,
+    // Fewer registers than one step of the allocation granule gain nothing for sure.
+    MIN_WORDS_SAVED = 8,
+    // The widest vector that the hardware can index.
+    MAX_VECTOR_WORDS = 32,
+    // A larger private array would take most of a wave's 256 VGPRs.
+    MAX_ARRAY_WORDS = 160,
+    // Instructions of a callee, times its calls, that may be inlined into one kernel.
+    MAX_INLINED = 4000,
+    // The most VGPRs that one batch of loads may take: a quarter of the file.
+    MAX_BATCH_WORDS = 64,
+    // The SGPRs that are left for uniform values at full occupancy, beside a loop's usual needs.
+    GFX9_SCALAR_WORDS = 56,
+    RDNA_SCALAR_WORDS = 72,
+
+    // Limits that keep the time linear in the kernel's size.
+    MAX_LOOP_DEPTH = 12,
+    MAX_NESTING = 16,     // times that all instructions may be visited for regions within regions
+    MAX_SLICE = 128,      // instructions that compute one load's address and guard
+    MAX_CROSSED = 256,    // writes and barriers that one load moves across
+    MAX_SEARCHED = 20000, // instructions between a batch and the barrier before it
+    OPEN_BATCHES = 3,     // that a load tries to join: enough for an index, a pointer and its data
+};
+
+// Trying a rewrite triples a kernel's compile time, so a larger kernel must promise more.
+enum {
+    MAX_ATTEMPTS = 2,
+    MAX_SIZE_FOR_SCRATCH = 12000, // in instructions
+    SIZE_PER_WORD_SAVED = 80,
+    SIZE_PER_WORD_UNPACKED = 10, // unpacking mostly adds work, and pays only against spills
+    SIZE_FOR_ALL_WORK = 32000,   // at which the waiting saved must equal the kernel's work
+};
+// The least waiting saved, as a share of the work. Other waves hide about half of it anyway.
+#define LEAST_PROMISE 0.04
+
+// With its busiest unit this busy, a loop without barriers has no waiting left to save.
+#define BUSY 0.9
+
+// A rewritten kernel must gain more than the noise of compiling anew.
+#define LEAST_GAIN 0.995
+// Or it gains waves at no more than this time.
+#define FREE_WAVES 1.01
+// A rewrite may add work ahead of a loop. With only a few trips it
+// may lose this much for it.
+#define SETUP_TOLERANCE 1.08
+// The model charges a prefetch for the last trip too, where it is skipped: one in four at worst.
+#define PREFETCH_TOLERANCE 1.25
+// A loop may do more vector work than this only for a clear gain in time.
+#define SAME_WORK 1.02
+#define CLEAR_GAIN 0.95
+// Code that sheds all scratch memory for this mean time gets the same tolerance in long loops.
+#define GAIN_WITHOUT_SCRATCH 0.75
+// The trips at which no loss is tolerated.
+#define LONG_LOOP 1000
+
+#endif
