@@ -37,11 +37,11 @@ typedef struct {
     const Target *target;
     bool portable; // only what the host can run too
     bool host;     // write the twin for the host
-    bool debug_info;
+    bool debug_info, short_branches;
     unsigned metadata; // the next free number
 } Module;
 
-enum { MAX_VARIABLES = 64 };
+enum { MAX_VARIABLES = 64, MAX_SGPR_LIMIT = 48 };
 
 typedef struct {
     Value values[MAX_VARIABLES];
@@ -64,10 +64,10 @@ typedef struct {
     Value counter; // of the innermost loop
 
     // What the function has to work with.
-    bool kernel, mode_writes, whole_wave;
+    bool kernel, mode_writes, whole_wave, capped_in_vain;
     unsigned group_size, callees, private_words;
-    unsigned vgpr_limit, min_waves; // 0 if there is none
-    unsigned stores;                // to %out, each of which has a place of its own
+    unsigned vgpr_limit, sgpr_limit, min_waves; // 0 if there is none
+    unsigned stores;                            // to %out, each of which has a place of its own
 } Builder;
 
 #define FORMAT(index) __attribute__((format(printf, index, (index) + 1)))

@@ -106,8 +106,10 @@ static void print_limits(Builder *b) {
         printf(" \"amdgpu-num-vgpr\"=\"%u\"", b->vgpr_limit >> halved);
     else if (b->min_waves)
         printf(" \"amdgpu-waves-per-eu\"=\"%u\"", b->min_waves);
-    if (!b->callees && chance(&b->random, 15))
-        printf(" \"amdgpu-num-sgpr\"=\"%u\"", between(&b->random, 36, 56));
+    if (b->capped_in_vain)
+        printf(" \"spillway-dynamic-lds\"=\"16384\"");
+    if (b->sgpr_limit)
+        printf(" \"amdgpu-num-sgpr\"=\"%u\"", b->sgpr_limit);
     if (lean)
         printf(
             " \"amdgpu-no-dispatch-ptr\" \"amdgpu-no-queue-ptr\" \"amdgpu-no-dispatch-id\" "
@@ -150,8 +152,8 @@ static void add_uniform_variables(Builder *b) {
     Value offset =
         with_constant(b, "shl", binary(b, "add", named(I32, "%%group"), named(I32, "%%salt")), 8);
     Value first = address(b, "%table", CONSTANT, offset);
-    unsigned count =
-        chance(&b->random, 15) ? between(&b->random, 10, 24) : between(&b->random, 2, 5);
+    unsigned count = chance(&b->random, b->sgpr_limit ? 80 : 5) ? between(&b->random, 14, 30)
+                                                                : between(&b->random, 2, 5);
     for (unsigned i = 0; i < count; i++) {
         Value pointer = address(b, first.text, CONSTANT, named(I32, "%u", 8 * i));
         add_variable(b, load(b, i ? PICK(b, kinds) : I32, 4, pointer, ""), true);
@@ -184,13 +186,20 @@ void print_kernel(Module *module, unsigned seed) {
     // Either restricts what Spillway may do in the whole function.
     b->whole_wave = chance(&b->random, 12), b->mode_writes = chance(&b->random, 15);
     bool large = chance(&b->random, 8);
-    unsigned words = large ? between(&b->random, 40, 72) : between(&b->random, 8, 24);
+    // It asks for waves that its dynamic LDS forbids, and spills for them.
+    b->capped_in_vain = large && chance(&b->random, 60);
+    unsigned words = b->capped_in_vain ? between(&b->random, 64, 76)
+                     : large           ? between(&b->random, 40, 72)
+                                       : between(&b->random, 8, 24);
     unsigned least = b->callees ? 48 : 24, limit = (words + between(&b->random, 5, 23)) / 4 * 4;
-    b->vgpr_limit = chance(&b->random, 40) ? 0 : limit < least ? least : limit;
-    b->min_waves = b->vgpr_limit || chance(&b->random, 50) ? 0
-                   : module->target->generation == 9       ? 8
-                                                           : 16;
-    unsigned lds_words = chance(&b->random, 15) ? 12 << 10 : b->group_size * LDS_WORDS_EACH;
+    b->vgpr_limit = b->capped_in_vain || chance(&b->random, 40) ? 0 : limit < least ? least : limit;
+    b->min_waves = b->vgpr_limit || chance(&b->random, b->capped_in_vain ? 0 : 50) ? 0
+                   : module->target->generation == 9                               ? 8
+                                                                                   : 16;
+    b->sgpr_limit = !b->callees && chance(&b->random, module->short_branches ? 40 : 15)
+                        ? between(&b->random, 32, MAX_SGPR_LIMIT)
+                        : 0;
+    unsigned lds_words = chance(&b->random, 10) ? 12 << 10 : b->group_size * LDS_WORDS_EACH;
     if (!module->portable)
         printf("@lds%u = internal addrspace(3) global [%u x i32] poison, align 16\n", seed,
                lds_words);
@@ -214,6 +223,8 @@ void print_kernel(Module *module, unsigned seed) {
         exchange(b);
     waiting_values(b, between(&b->random, 30, 70));
     statements(b, between(&b->random, 20, large ? 250 : 110));
+    if (b->sgpr_limit && !module->portable && chance(&b->random, module->short_branches ? 100 : 20))
+        fill_scalar_registers(b, 40);
     store_results(b);
     emit_void(b, "ret void");
     close_body(b);

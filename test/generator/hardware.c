@@ -100,9 +100,10 @@ void inline_asm(Builder *b) {
     consume(b, x);
 }
 
-// Conversions under another rounding, or with overflows that saturate.
+// Products under another rounding, or conversions whose overflows saturate. The rounding of 16 and
+// 64 bits stays: LLVM resets that wherever it likes.
 void write_mode(Builder *b, unsigned instructions) {
-    enum { MODE = 1, ROUNDING = MODE | 3 << 11, FP16_OVERFLOW = MODE | 23 << 6, MOST = 12 };
+    enum { MODE = 1, ROUNDING = MODE | 1 << 11, FP16_OVERFLOW = MODE | 23 << 6, MOST = 12 };
     if (!b->mode_writes)
         return;
     unsigned field = chance(&b->random, 50) ? ROUNDING : FP16_OVERFLOW,
@@ -116,9 +117,10 @@ void write_mode(Builder *b, unsigned instructions) {
         loop(b, instructions);
     }
     emit_void(b, "call void @llvm.amdgcn.s.setreg(i32 %u, i32 %u)", field,
-              field == ROUNDING ? 15 : 1);
+              field == ROUNDING ? between(&b->random, 1, 3) : 1);
     for (unsigned i = 0; i < count; i++)
-        store_result(b, convert(b, values[i], i % 2 ? F16 : V2F16));
+        store_result(b, field == ROUNDING ? with_constant(b, "fmul", values[i], 77)
+                                          : convert(b, values[i], i % 2 ? F16 : V2F16));
     emit_void(b, "call void @llvm.amdgcn.s.setreg(i32 %u, i32 0)", field);
 }
 
@@ -180,4 +182,29 @@ void loads_in_asm(Builder *b, unsigned instructions) {
         b->hidden_variables = 0;
     }
     work_wait_and_use(b, &pipeline);
+}
+
+typedef struct {
+    Value values[MAX_SGPR_LIMIT];
+    unsigned instructions;
+} Scalars;
+
+static void use_scalars(Builder *b, void *context) {
+    const Scalars *scalars = context;
+    for (unsigned end = b->instructions + scalars->instructions; b->instructions < end;)
+        update(b);
+    Value sum = operand(b, I32, false);
+    for (unsigned i = 0; i < b->sgpr_limit; i++)
+        sum = emit(b, I32, "call i32 asm \"v_xor_b32 $0, $1, $2\", \"=v,s,v\"(i32 %s, i32 %s)",
+                   scalars->values[i].text, sum.text);
+    consume(b, sum);
+}
+
+// Every SGPR is live around a loop, so that a long jump finds no pair.
+void fill_scalar_registers(Builder *b, unsigned instructions) {
+    Scalars scalars = {.instructions = instructions};
+    for (unsigned i = 0; i < b->sgpr_limit; i++)
+        scalars.values[i] = emit(b, I32, "call i32 asm sideeffect \"s_mov_b32 $0, %u\", \"=s\"()",
+                                 b->seed + 77 * i);
+    emit_loop(b, ~0ull, true, (Body){use_scalars, &scalars});
 }

@@ -38,10 +38,11 @@ static void print_header(Module *module, unsigned number) {
     Random random = {number, 0};
     module->target = &targets[number % COUNT(targets)];
     module->debug_info = chance(&random, 15) && !module->host;
+    module->short_branches = chance(&random, 20);
     if (module->host)
         return;
     printf("; llc: -mcpu=%s -mattr=%s", module->target->processor, module->target->features);
-    if (chance(&random, 20))
+    if (module->short_branches)
         printf(" -amdgpu-s-branch-bits=%u", between(&random, 6, 8));
     if (chance(&random, 20))
         printf(" -amdgpu-atomic-optimizer-strategy=DPP");

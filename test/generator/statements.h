@@ -71,6 +71,7 @@ void cross_lanes(Builder *b);
 void whole_wave(Builder *b);
 void inline_asm(Builder *b);
 void write_mode(Builder *b, unsigned instructions);
+void fill_scalar_registers(Builder *b, unsigned instructions);
 void loads_in_asm(Builder *b, unsigned instructions);
 
 // pressure.c: the shapes that Spillway's transformations look for
