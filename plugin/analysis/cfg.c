@@ -76,34 +76,62 @@ static void number_dominator_tree(Arena *arena, Cfg *cfg, uint32_t reachable) {
     }
 }
 
-// Outer headers come first, so an inner loop overwrites its blocks' numbers.
-static void find_loops(Arena *arena, const Function *function, Cfg *cfg, uint32_t reachable) {
+// The outermost loop found so far around `loop`. `outer` holds shortcuts toward it.
+static uint32_t outermost(uint32_t *outer, uint32_t loop) {
+    while (outer[loop] != loop) {
+        outer[loop] = outer[outer[loop]];
+        loop = outer[loop];
+    }
+    return loop;
+}
+
+// Inner loops come first, and the walk up from a back edge passes each of them in one step.
+static void fill_loops(Arena *arena, const Function *function, Cfg *cfg, uint32_t reachable) {
     BlockPlace *blocks = cfg->blocks;
-    PUSH(arena, cfg->loops, (Loop){.parent = NO_ID});
+    Loop *loops = cfg->loops.items;
+    uint32_t *outer = NEW(arena, uint32_t, cfg->loops.count);
     IdList work = {0};
-    for (uint32_t rank = 0; rank < reachable; rank++) {
-        uint32_t header = cfg->order[rank];
+    for (uint32_t loop = cfg->loops.count - 1; loop > 0; loop--) {
+        uint32_t header = loops[loop].header;
+        blocks[header].loop = outer[loop] = loop;
         foreach_item (from, function->blocks.items[header].predecessors) {
             if (dominates(cfg, header, *from))
                 PUSH(arena, work, *from);
-            else if (blocks[*from].rank > rank)
-                cfg->regular = false;
         }
-        if (!work.count)
-            continue;
-        uint32_t loop = cfg->loops.count, parent = blocks[header].loop;
-        PUSH(arena, cfg->loops,
-             (Loop){.header = header, .parent = parent, .depth = loop_of(cfg, header)->depth + 1});
-        blocks[header].loop = loop;
         while (work.count) {
-            uint32_t block = work.items[--work.count];
-            if (blocks[block].loop == loop || blocks[block].rank >= reachable)
+            uint32_t block = work.items[--work.count], inner = outermost(outer, blocks[block].loop);
+            if (inner == loop || blocks[block].rank >= reachable)
                 continue;
-            blocks[block].loop = loop;
+            if (inner) {
+                loops[inner].parent = outer[inner] = loop;
+                block = loops[inner].header;
+            } else {
+                blocks[block].loop = loop;
+            }
             foreach_item (from, function->blocks.items[block].predecessors)
                 PUSH(arena, work, *from);
         }
     }
+}
+
+static void find_loops(Arena *arena, const Function *function, Cfg *cfg, uint32_t reachable) {
+    PUSH(arena, cfg->loops, (Loop){.parent = NO_ID});
+    for (uint32_t rank = 0; rank < reachable; rank++) {
+        uint32_t block = cfg->order[rank];
+        bool is_header = false;
+        foreach_item (from, function->blocks.items[block].predecessors) {
+            if (dominates(cfg, block, *from))
+                is_header = true;
+            else if (cfg->blocks[*from].rank > rank)
+                cfg->regular = false;
+        }
+        if (is_header)
+            PUSH(arena, cfg->loops, (Loop){.header = block});
+    }
+    fill_loops(arena, function, cfg, reachable);
+    Loop *loops = cfg->loops.items;
+    for (uint32_t loop = 1; loop < cfg->loops.count; loop++)
+        loops[loop].depth = loops[loops[loop].parent].depth + 1;
 }
 
 // Each loop takes a range of its parent's when its header comes up.

@@ -79,6 +79,17 @@ static Estimate estimate_branches(const PassContext *context, const Function *fu
     return estimate;
 }
 
+// No island can go inside inline asm, so a branch across that much of it must be a long jump.
+static bool leaves_no_room_for_islands(const Function *function) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            if (instr->flags & INSTR_ASM && instr->size > reach_of(function) / 2)
+                return true;
+        }
+    }
+    return false;
+}
+
 // Most functions are far too short to be worth a look at their pressure.
 static bool is_surely_short(const PassContext *context, const Function *function) {
     double bytes = 0;
@@ -91,7 +102,8 @@ static bool is_surely_short(const PassContext *context, const Function *function
 
 bool long_jumps_in_doubt(const PassContext *context, const Function *function) {
     // Another factor says that the user wants the estimate, scaled, to decide.
-    if (context->options->long_branch_factor != 1 || is_surely_short(context, function))
+    if (context->options->long_branch_factor != 1 || is_surely_short(context, function) ||
+        leaves_no_room_for_islands(function))
         return false;
     ArenaMark mark = arena_mark(context->scratch);
     Estimate estimate = estimate_branches(context, function);
@@ -102,12 +114,14 @@ bool long_jumps_in_doubt(const PassContext *context, const Function *function) {
 }
 
 bool secure_jump_pairs(const PassContext *context, Function *function, JumpEvidence evidence) {
-    if (is_surely_short(context, function))
+    bool everywhere = leaves_no_room_for_islands(function);
+    if (!everywhere && is_surely_short(context, function))
         return false;
     ArenaMark mark = arena_mark(context->scratch);
     Estimate estimate = estimate_branches(context, function);
     double reach = reach_of(function);
-    bool needed = evidence == JUMPS_UNKNOWN ? estimate.longest > reach : evidence == JUMPS_SOME;
+    bool needed = everywhere ||
+                  (evidence == JUMPS_UNKNOWN ? estimate.longest > reach : evidence == JUMPS_SOME);
     bool changed = false;
     for (uint32_t i = estimate.branches.count; i--;) {
         const Branch *branch = &estimate.branches.items[i];
@@ -124,7 +138,7 @@ bool secure_jump_pairs(const PassContext *context, Function *function, JumpEvide
         // Where there are long jumps, block placement can make one of any branch. That does no harm
         // unless it then finds no free pair.
         bool far = branch->distance > reach || branch->distance == estimate.longest;
-        if (!needed || !(far || branch->crowded) || block->jump_pair != NO_ID)
+        if (!needed || !(everywhere || far || branch->crowded) || block->jump_pair != NO_ID)
             continue;
         block->jump_pair =
             add_reg(function, (Reg){.lanes = lanes_of_words(2), .file = FILE_SGPR, .align = 2});

@@ -2,7 +2,10 @@
 // not lower the excess is taken back.
 #include "passes/sink/round.h"
 
-enum { MOST_ROUNDS = 12 };
+enum {
+    MOST_ROUNDS = 12,
+    DEEPEST_NEST = 32, // a value is planned for each depth, and each plan climbs the nest
+};
 
 // Rounds stop when one gains less than this share of the excess that it leaves.
 #define LEAST_PROGRESS 0.03
@@ -102,6 +105,10 @@ static const char *reason_to_stand_down(const PassContext *context, const Functi
         return "the control flow is irreducible, or has unreachable blocks";
     if (function_has(function, INSTR_WHOLE_WAVE))
         return "whole-wave or whole-quad code runs with threads that are inactive here";
+    foreach_item (loop, context->cfg->loops) {
+        if (loop->depth > DEEPEST_NEST)
+            return "its loops are nested more than 32 deep";
+    }
     return NULL;
 }
 
