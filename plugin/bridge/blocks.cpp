@@ -97,3 +97,18 @@ void bridge_move_to_front(MachineInst *instr) {
     MachineBasicBlock &block = *unwrap(instr)->getParent();
     block.splice(block.begin(), &block, unwrap(instr));
 }
+
+void bridge_move_ahead_of(MachineInst *instr, MachineInst *other) {
+    unwrap(instr)->moveBefore(unwrap(other));
+}
+
+bool bridge_has_asm(MachineFn *function) {
+    return any_of(*unwrap(function), [](const MachineBasicBlock &block) {
+        return any_of(block, [](const MachineInstr &instr) { return instr.isInlineAsm(); });
+    });
+}
+
+bool bridge_names_reg(MachineInst *instr, unsigned reg) {
+    const TargetRegisterInfo *regs = unwrap(instr)->getMF()->getSubtarget().getRegisterInfo();
+    return unwrap(instr)->readsRegister(reg, regs) || unwrap(instr)->modifiesRegister(reg, regs);
+}

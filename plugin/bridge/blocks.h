@@ -24,6 +24,11 @@ MachineBlock *bridge_add_detour(MachineInst *branch, MachineBlock *after);
 MachineInst *bridge_append_branch(MachineBlock *detour);
 void bridge_append_long_jump(MachineBlock *detour);
 void bridge_move_to_front(MachineInst *instr);
+void bridge_move_ahead_of(MachineInst *instr, MachineInst *other);
+
+bool bridge_has_asm(MachineFn *function);
+// Whether it reads or writes any part of a physical register.
+bool bridge_names_reg(MachineInst *instr, unsigned reg);
 
 LLVM_C_EXTERN_C_END
 

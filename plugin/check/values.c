@@ -178,18 +178,44 @@ static const char *prove_lane(Checker *checker, int bit) {
     return objection;
 }
 
-// Rule 3: a load may fault, so it runs only where its original has run for the same threads.
+// By register of the original: whether inline asm may start a load into it.
+static const bool *find_loads_in_flight(const Proof *proof) {
+    bool *in_flight = NEW(proof->arena, bool, proof->before.function->regs.count);
+    for (uint32_t line = 0; line < proof->before.count; line++) {
+        const Instr *instr = proof->before.lines[line].instr;
+        foreach_def (def, instr) {
+            in_flight[def->reg] |= instr->flags & INSTR_IN_FLIGHT &&
+                                   reg_of(proof->before.function, def)->file != FILE_NONE;
+        }
+    }
+    return in_flight;
+}
+
+static bool reads_any(const Instr *instr, const bool *regs) {
+    foreach_use (use, instr) {
+        if (regs[use->reg])
+            return true;
+    }
+    return false;
+}
+
+// Rule 3: a load may fault, so it runs only where its original has run for the same threads. So
+// does a reader of what asm loads, since the wait may be anywhere ahead of the original.
 static const char *prove_loads(Checker *checker) {
     const Proof *proof = checker->proof;
+    const bool *in_flight = find_loads_in_flight(proof);
     for (uint32_t line = 0; line < proof->after.count; line++) {
         const Line *now = &proof->after.lines[line];
-        if (!(now->instr->flags & INSTR_LOAD) || !has_left_region(proof, line))
+        if (!has_left_region(proof, line))
             continue;
         const Line *was = &proof->before.lines[now->instr->origin];
         bool follows = was->block == now->block
                            ? was->region < now->region
                            : always_passes(&checker->flow, was->block, now->block);
-        if (!follows || (now->instr->flags & INSTR_PER_THREAD && !was->in_body))
+        if (!follows && reads_any(was->instr, in_flight))
+            return object_to(proof, line, "reads what inline asm may still be loading");
+        if (now->instr->flags & INSTR_LOAD &&
+            (!follows || (now->instr->flags & INSTR_PER_THREAD && !was->in_body)))
             return object_to(proof, line, "loads where the original may not have");
     }
     return NULL;

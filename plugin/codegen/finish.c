@@ -3,12 +3,17 @@
 #include "codegen/far_branches.h"
 #include "codegen/measure.h"
 #include "codegen/summary.h"
+#include "codegen/wait_states.h"
 
 bool advance_to_stage(Session *session, Record *record, LateStage stage, MachineFn *function,
                       Arena *arena) {
     skip_optional_passes(&record->steering, stage == STAGE_BUNDLED && record->own_order);
-    if (stage == STAGE_SIZED)
-        return record->own_long_branches && relax_far_branches(session, record, function);
+    if (stage == STAGE_SIZED) {
+        bool padded =
+            record->changed && add_wait_states_for_asm(session, &record->target, function);
+        return (record->own_long_branches && relax_far_branches(session, record, function)) ||
+               padded;
+    }
     // Callers need the figures of a callable function.
     if (!arena && !session->wants_remarks && record->facts.kernel)
         return false;

@@ -161,6 +161,17 @@ static void lower_blocks(Lowering *lowering) {
     }
 }
 
+static void respect_waits(const Lowering *lowering) {
+    Function *function = lowering->result.function;
+    if (lowering->counts_loads)
+        pin_vector_loads(function);
+    // No operand ties the reader of what asm loads to the wait for it.
+    if (lowering->waits.count && function_has(function, INSTR_IN_FLIGHT)) {
+        foreach_item (wait, lowering->waits)
+            (*wait)->flags |= INSTR_WALL;
+    }
+}
+
 Lowered lower_function(MachineFn *source, const LowerRequest *request) {
     MachineFnInfo info = bridge_describe_function(source);
     if (bridge_has_abnormal_edges(source) || !bridge_next_block(source, NULL))
@@ -190,8 +201,7 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
         lowering.result.function = NULL;
     } else {
         number_registers(&lowering, info.virtual_regs);
-        if (lowering.counts_loads)
-            pin_vector_loads(function);
+        respect_waits(&lowering);
         function_reset_origins(function);
     }
     arena_free(&lowering.scratch);

@@ -289,6 +289,7 @@ static void add_timing(Draft *draft) {
         instr->size = bridge_instr_size(draft->source);
         // A step that holds no unit is told by the instruction's flags; see time_instr.
         if (timing.unit == UNIT_NONE || draft->opcode.unit == UNIT_NONE ||
+            (timing.unit == UNIT_SALU) != (draft->opcode.unit == UNIT_SALU) ||
             is_memory_unit(timing.unit) != is_memory_unit(draft->opcode.unit))
             timing = (Timing){.unit = (uint8_t)draft->opcode.unit, .slots = 1, .latency = 1};
     }
@@ -342,6 +343,8 @@ Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
     instr->immediate_count = (uint16_t)lowering->immediates.count;
     instr->immediates =
         DUPLICATE(lowering->arena, Immediate, lowering->immediates.items, instr->immediate_count);
+    if (draft.opcode.role == ROLE_WAIT)
+        PUSH(&lowering->scratch, lowering->waits, instr);
     if (draft.clobber_mask >= 0)
         PUSH(&lowering->scratch, lowering->calls,
              (Call){instr, source, (unsigned)draft.clobber_mask});

@@ -35,6 +35,7 @@ typedef struct {
     LIST(Operand) operands;
     LIST(Immediate) immediates;
     LIST(Call) calls;
+    LIST(Instr *) waits;
     PointerMap bases; // the number of each pointer that is the base of an Address
 } Lowering;
 

@@ -29,6 +29,7 @@ static const char *const opcodes[BUILT_COUNT] = {
     [BUILT_WAIT_FOR_SCALARS] = "S_WAIT_KMCNT",
     [BUILT_WAIT_FOR_STORES] = "S_WAITCNT_VSCNT",
     [BUILT_WAIT_FOR_ALU] = "S_WAITCNT_DEPCTR",
+    [BUILT_NOP] = "S_NOP",
 };
 
 static const char *const passes[] = {PASS_NAME_LONG_BRANCH, PASS_NAME_BUNDLER,

@@ -46,6 +46,7 @@ typedef enum {
     BUILT_WAIT_FOR_SCALARS,
     BUILT_WAIT_FOR_STORES,
     BUILT_WAIT_FOR_ALU,
+    BUILT_NOP,
     BUILT_COUNT
 } BuiltOpcode;
 

@@ -63,6 +63,7 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
         return false;
     job->trial = trial;
     job->copy = *job->record;
+    job->copy.changed = trial->function;
     give_orders(job, &job->copy, &trial->orders);
     TrialSteps steps = {job, trial->function ? edit_copy : NULL, advance_copy, see_preserved,
                         !job->copy.own_long_branches};

@@ -8,6 +8,7 @@
 //   [benches]  te42kyfo/gpu-benches: an MI210's loads take 125 cycles from L1 and 574 from DRAM.
 #include "cost/timing.h"
 
+#include "target/opcodes.h"
 #include "target/patterns.h"
 
 #include <stdlib.h>
@@ -133,7 +134,7 @@ static Timing time_matrix(const Target *target, const char *name) {
 
 static Timing time_vector(const Target *target, const char *name) {
     const DesignRates *design = &designs[target->processor->design];
-    bool trans = matches(name, "V_RCP_*|V_RSQ_*|V_SQRT_*|V_EXP_*|V_LOG_*|V_SIN_*|V_COS_*|V_S_*");
+    bool trans = is_transcendental(name);
     int slots = 1;
     if (strstr(name, "F64"))
         slots = trans ? design->double_trans : design->doubles;

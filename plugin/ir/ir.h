@@ -107,7 +107,7 @@ enum {
     INSTR_DUAL_ISSUE = 1 << 17,     // may come to share its issue slot with another instruction
     INSTR_DUAL_SECOND = 1 << 18,    // but not with another one that has this flag too
     INSTR_BARRIER = 1 << 19,        // waits for the other waves of its group
-    // Inline asm that may start a load into its results, which other asm waits for.
+    // Inline asm whose results may arrive later, from a load or a matrix product that it starts.
     INSTR_IN_FLIGHT = 1 << 20,
 };
 

@@ -227,17 +227,18 @@ static bool is_tight(const Target *target, const Function *function) {
 
 static const char *reason_to_leave(const Search *search) {
     const Function *input = search->generator.input;
-    if (!search->host->evaluator.evaluate || search->context->options->max_regs)
+    bool forced = search->context->options->max_regs;
+    if (!search->host->evaluator.evaluate)
         return NULL;
     // Whole-wave values need registers that nothing else uses, and LLVM crashes if there are none.
     if (function_has(input, INSTR_WHOLE_WAVE))
         return "whole-wave or whole-quad code needs registers that Spillway cannot count";
     if (function_has(input, INSTR_IN_FLIGHT))
         return "its inline asm may load into a register that LLVM must then neither copy nor spill";
-    if (search->evidence != BY_TRIAL && is_tight(search->context->target, input))
+    if ((forced || search->evidence != BY_TRIAL) && is_tight(search->context->target, input))
         return "one instruction needs most of its registers, and there is no trial";
-    if (search->evidence == BY_MARGIN && !input->facts.kernel)
-        return "it is too large for a trial, which its callers' registers call for";
+    if (!forced && search->evidence != BY_TRIAL && !input->facts.kernel)
+        return "there is no trial, and only that can show that its callers lose nothing";
     return NULL;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     bool plain;        // one instruction of vector arithmetic, on its operands alone
     bool may_load;     // some statement is not known to finish before the next
     bool counts_loads; // it may wait for all but some number of accesses
+    bool crosses_threads;
     bool writes_mode, writes_exec;
 } AsmEffects;
 

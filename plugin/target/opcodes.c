@@ -113,15 +113,20 @@ bool is_arithmetic(const char *name) {
         "|S_OR_B*|S_ORN2_B*|S_XOR_B*|S_XNOR_B*|S_NAND_B*|S_NOR_B*|S_NOT_*|S_LSH*|S_ASHR_*|S_BF*"
         "|S_BCNT*|S_BREV_*|S_BIT*|S_FF[01]_*|S_FLBIT_*|S_SEXT_*|S_ABS*|S_MIN*|S_MAX*|S_CMP*"
         "|S_CSELECT_*|S_PACK_*|S_CVT_*|S_CEIL_*|S_FLOOR_*|S_TRUNC_*|S_RNDNE_*|S_FMA*|S_WQM_*"
-        "|S_QUADMASK_*";
+        "|S_QUADMASK_*|SI_PC_ADD_REL_OFFSET";
     return matches(name, name[0] == 'S' ? scalar : vector);
+}
+
+bool is_transcendental(const char *name) {
+    return matches(name, "V_RCP_*|V_RSQ_*|V_SQRT_*|V_EXP_*|V_LOG_*|V_SIN_*|V_COS_*|V_S_*");
 }
 
 // These may change places with their neighbours, but must run once, and where they are.
 static bool is_known_with_effects(const char *name) {
     return matches(name, "ATOMIC_FENCE|S_BARRIER|S_BARRIER_SIGNAL_IMM|S_BARRIER_WAIT|WAVE_BARRIER"
-                         "|S_WAITCNT*|S_WAIT_*CNT*|SI_PC_ADD_REL_OFFSET|*_INDIRECT_REG_*"
-                         "|V_MOVRELS_B32_*|S_MOVRELS_*|S_GETREG_B32_const");
+                         "|S_WAITCNT*|S_WAIT_*CNT*|*_INDIRECT_REG_*"
+                         "|V_MOVRELS_B32_*|S_MOVRELS_*|S_GETREG_B32_const|S_NOP|S_SLEEP"
+                         "|S_DENORM_MODE|S_ROUND_MODE|S_SETREG_*_mode");
 }
 
 // The VOPD encoding has only these, with two sources.
@@ -147,8 +152,10 @@ static Opcode classify_opcode(const char *name, uint64_t target_flags, bool acce
                         : opcode.unit != UNIT_NONE && is_arithmetic(name);
     opcode.pure = plain && !opcode.flags;
     opcode.known = plain || memory || opcode.flags || is_known_with_effects(name);
-    // LLVM leaves the read out for several conversions, and for all matrix products on RDNA.
-    opcode.reads_mode = !memory && matches(name, "*F16*|*F32*|*F64*|*_[FB][PF][468]*");
+    // LLVM leaves the read out for several conversions, for all matrix products on RDNA,
+    // and for atomics on LDS.
+    opcode.reads_mode =
+        (!memory || opcode.unit == UNIT_LDS) && matches(name, "*F16*|*F32*|*F64*|*_[FB][PF][468]*");
     opcode.takes_derivatives = target_flags & FLAG(WQM);
     opcode.masks_by_vcc = matches(name, "V_CNDMASK_B*|V_ADDC_U32_*|V_SUBB_U32_*|V_SUBBREV_U32_*");
     if (opcode.masks_by_vcc && matches(name, "*_e64"))

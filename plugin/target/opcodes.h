@@ -6,6 +6,7 @@
 
 // Its result follows from its operands and the mode register. Takes mnemonics in capitals too.
 bool is_arithmetic(const char *name);
+bool is_transcendental(const char *name);
 
 // Whether it reads as zero and drops what is written to it, such as a carry that nobody needs.
 bool is_null_reg(const char *name);

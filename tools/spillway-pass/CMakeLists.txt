@@ -1,3 +1,3 @@
-add_executable(spillway-pass main.c)
+add_executable(spillway-pass main.c script.c)
 target_link_libraries(spillway-pass PRIVATE spillway-core)
 spillway_tool(spillway-pass)

@@ -5,6 +5,7 @@
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "search/pipeline.h"
+#include "spillway-pass/script.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -22,21 +23,35 @@ static const char help[] =
     "  --remarks       Also print the passes' remarks, on the standard error\n"
     "  --analyses      Run no pass, and print what the analyses find\n"
     "  --check AFTER   Run no pass, and check that AFTER computes what FILE does\n"
+    "  --trial ANSWER  Answer a trial compilation with these figures: first that of LLVM's own\n"
+    "                  code, then each version's in turn. The last answer repeats. It is 'fail',\n"
+    "                  or any of sgprs=, vgprs=, agprs=, sgpr-spills=, vgpr-spills=, scratch=,\n"
+    "                  long-jumps= and time=FACTOR, with commas between. 'same' is the estimate\n"
     "  --help, --version\n";
 
 typedef struct {
     const char *input, *output, *after;
     bool remarks, analyses;
     Options options;
+    Answers answers;
 } Command;
 
-enum { FLAG_REMARKS = 256, FLAG_ANALYSES, FLAG_CHECK, FLAG_HELP, FLAG_VERSION, FLAG_OF_TABLE };
+enum {
+    FLAG_REMARKS = 256,
+    FLAG_ANALYSES,
+    FLAG_CHECK,
+    FLAG_TRIAL,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_OF_TABLE
+};
 
 static const struct option *list_flags(Arena *arena) {
     static const struct option own[] = {
         {"remarks", no_argument, NULL, FLAG_REMARKS},
         {"analyses", no_argument, NULL, FLAG_ANALYSES},
         {"check", required_argument, NULL, FLAG_CHECK},
+        {"trial", required_argument, NULL, FLAG_TRIAL},
         {"help", no_argument, NULL, FLAG_HELP},
         {"version", no_argument, NULL, FLAG_VERSION},
     };
@@ -78,6 +93,9 @@ static Command read_command(Arena *arena, int argc, char **argv) {
         case FLAG_CHECK:
             command.after = optarg;
             break;
+        case FLAG_TRIAL:
+            PUSH(arena, command.answers, read_answer(arena, optarg));
+            break;
         case FLAG_OF_TABLE:
             if ((error = set_option(arena, &command.options, flags[index].name, optarg)))
                 tool_fail("%s", error);
@@ -89,7 +107,8 @@ static Command read_command(Arena *arena, int argc, char **argv) {
             tool_print_version();
             exit(EXIT_SUCCESS);
         case ':':
-            tool_fail("%s needs a file's name", argv[optind - 1]);
+            tool_fail("%s needs %s", argv[optind - 1],
+                      optopt == FLAG_TRIAL ? "an answer" : "a file's name");
         default:
             tool_fail("unknown option '%s'; see --help", argv[optind - 1]);
         }
@@ -166,10 +185,12 @@ static void print_stage(const char *text) {
 static const Function *transform(const Command *command, const Function *function) {
     Arena *arena = function->arena;
     Remarks remarks = {.arena = arena};
+    Script script = {.answers = command->answers, .input = function};
     Host host = {.options = &command->options,
                  .remarks = command->remarks ? &remarks : NULL,
                  .explains = command->remarks,
-                 .print = print_stage};
+                 .print = print_stage,
+                 .evaluator = {command->answers.count ? answer_trial : NULL, &script}};
     PipelineResult result = run_pipeline(&host, function);
     const char *objection =
         result.function ? check_function(arena, function, result.function) : result.error;

@@ -3,7 +3,7 @@
 ; RUN: FileCheck --match-full-lines %s < %t
 ; RUN: spillway-pass -spillway-passes=none %t | diff - %t
 
-spillway-ir 1
+spillway-ir 2
 
 function "loose" loc = "a.cl":7   ; a comment
   facts wave-size = 0x40
@@ -33,7 +33,7 @@ bb1: freq=25e-1
 function second
 bb0:
   %0:a2 = OTHER
-; CHECK-NEXT: spillway-ir 1
+; CHECK-NEXT: spillway-ir 2
 ; CHECK-NEXT: function second
 ; CHECK-NEXT: bb0:
 ; CHECK-NEXT:   %0:a2 = OTHER

@@ -1,11 +1,11 @@
 ; The real reach of 128 KiB, with inline asm of a known size. That close to it, a trial decides.
 ;
 ; DEFINE: %{llc} = %llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a %all-remarks
-; RUN: sed 's/BYTES/131000/' %s | %{llc} -o %t.s 2>&1 | FileCheck %s --check-prefix=INSIDE --implicit-check-not=remark
+; RUN: sed 's/BYTES/32750/' %s | %{llc} -o %t.s 2>&1 | FileCheck %s --check-prefix=INSIDE --implicit-check-not=remark
 ; RUN: not grep s_getpc_b64 %t.s
 ; INSIDE: remark: {{.*}} secured no SGPR pair: {{.*}} reach of 131072
 ;
-; RUN: sed 's/BYTES/131072/' %s > %t.ll
+; RUN: sed 's/BYTES/32768/' %s > %t.ll
 ; RUN: %{llc} %t.ll -o %t.s 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 ; RUN: %check-jumps < %t.s | grep '1 long jumps, 0 emergency spills'
 ; RUN: %{llc} %t.ll -o %t.o -filetype=obj -spillway-trials=0 2>&1 | FileCheck %s --check-prefix=OUTSIDE
@@ -29,6 +29,9 @@ define amdgpu_kernel void @far(i32 %n, ptr addrspace(1) %out) {
   br i1 %skip, label %end, label %long
 
 long:
+  call void asm sideeffect ".space BYTES", ""()
+  call void asm sideeffect ".space BYTES", ""()
+  call void asm sideeffect ".space BYTES", ""()
   call void asm sideeffect ".space BYTES", ""()
   br label %end
 

@@ -4,12 +4,12 @@
 ; RUN:   -spillway-print-before=sink %s -o /dev/null 2>&1 | FileCheck %s
 
 ; CHECK-LABEL: function parts
-; CHECK: GLOBAL_STORE_BYTE {{.*}} store writes=0 shape
-; CHECK: GLOBAL_STORE_SHORT {{.*}} store writes=1 shape
-; CHECK: GLOBAL_STORE_DWORD {{.*}} store writes=0:11 shape
-; CHECK: DS_WRITE_B32{{.*}} store writes=12 shape
-; CHECK: BUFFER_STORE_DWORD{{.*}} store writes=13 shape
-; CHECK: FLAT_STORE_DWORD {{.*}} store shape
+; CHECK: GLOBAL_STORE_BYTE {{.*}} store writes=0{{ }}
+; CHECK: GLOBAL_STORE_SHORT {{.*}} store writes=1{{ }}
+; CHECK: GLOBAL_STORE_DWORD {{.*}} store writes=0:11{{ }}
+; CHECK: DS_WRITE_B32{{.*}} store writes=12{{ }}
+; CHECK: BUFFER_STORE_DWORD{{.*}} store writes=13{{ }}
+; CHECK: FLAT_STORE_DWORD {{.*}} store writes=0:30{{ }}
 define void @parts(ptr addrspace(1) noalias %a, ptr addrspace(1) noalias %b, ptr addrspace(1) %any,
                    ptr addrspace(3) %lds, ptr addrspace(5) %stack, ptr %flat) {
   store i8 0, ptr addrspace(1) %a
@@ -22,7 +22,7 @@ define void @parts(ptr addrspace(1) noalias %a, ptr addrspace(1) noalias %b, ptr
 }
 
 ; CHECK-LABEL: function constant
-; CHECK: GLOBAL_LOAD_DWORD {{.*}}| vmem repeatable load shape
+; CHECK: GLOBAL_LOAD_DWORD {{.*}}| vmem repeatable load{{ }}
 define i32 @constant(ptr addrspace(4) %table) {
   %value = load i32, ptr addrspace(4) %table
   ret i32 %value
@@ -36,7 +36,7 @@ define i32 @volatile(ptr addrspace(1) %flag) {
 }
 
 ; CHECK-LABEL: function callee
-; CHECK: early-clobber $vgpr99 = INLINEASM | {{.*}}ordered wall asm
+; CHECK: early-clobber $vgpr99 = INLINEASM $mode | {{.*}}ordered wall asm
 define hidden void @callee() noinline {
   call void asm sideeffect "", "~{v99}"()
   ret void

@@ -1,4 +1,4 @@
-spillway-ir 1
+spillway-ir 2
 function hoisted loc=k.cl:1:1
   facts processor=gfx90a kernel wave-size=64
   reg $exec:n2 exec
