@@ -9,8 +9,7 @@
 enum { LONGEST_STATEMENT = 256 }; // no instruction comes near
 
 static bool names_a_register(const char *operands) {
-    return matches(operands,
-                   "*[!A-Z0-9_$][VSA][0-9[]*|*EXEC*|*VCC*|*M0*|*SCC*|*TTMP*");
+    return matches(operands, "*[!A-Z0-9_$][VSA][0-9[]*|*EXEC*|*VCC*|*M0*|*SCC*|*TTMP*");
 }
 
 static void read_statement(AsmEffects *effects, char *statement) {

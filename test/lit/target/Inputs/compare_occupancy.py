@@ -1,4 +1,4 @@
-"""Holds our occupancy against llc's, on both sides of every step.
+"""Holds the occupancy that we expect LLVM to print against llc's, on both sides of every step.
 
 Usage: compare_occupancy.py PLUGIN PROCESSOR[:FEATURES]...
        compare_occupancy.py PLUGIN TABLE.c    a few cases for each processor in the table
@@ -71,8 +71,8 @@ def compare(plugin, target, cases):
     theirs = re.findall(r"; Occupancy: (\d+)", llc.stdout)
     facts = re.findall(r"^ *facts .*", llc.stderr, re.M)
     analyses = run("spillway-pass", "-", "--analyses",
-                   text="spillway-ir 1\n" + "".join(map(function, facts, cases)))
-    ours = re.findall(r"^waves (\d+)", analyses.stdout, re.M)
+                   text="spillway-ir 2\n" + "".join(map(function, facts, cases)))
+    ours = re.findall(r"\((\d+) by LLVM's count", analyses.stdout, re.M)
     wrong = [row for row in zip(cases, theirs, ours, strict=True) if row[1] != row[2]]
     for case, expected, found in wrong:
         print(f"{target}: {case}: llc has {expected} waves, and we have {found}")
