@@ -48,6 +48,9 @@ static Slot describe_slot(Padder *padder, MachineInst *instr, const MachineInstI
     (void)memccpy(slot.mnemonic, info->name, 0, sizeof slot.mnemonic - 1);
     if (entry->opcode.role == ROLE_NOP)
         slot.states += (int)bridge_describe_operand(instr, 0).value;
+    if (info->opcode == padder->session->names.opcodes[BUILT_WAIT_FOR_ALU] &&
+        !bridge_describe_operand(instr, 0).value)
+        slot.padding = RDNA3_TRANS_USE;
     if (info->bundle) // a clause of accesses
         slot.unit = UNIT_VMEM;
     if (info->inline_asm) {

@@ -98,8 +98,10 @@ static void follow_up_on_spills(Search *search, const Candidate *candidate) {
 
 static void evaluate_on_trial(Search *search, Candidate *candidate, double promise) {
     search->trials++;
-    if (!measure_candidate(search, candidate))
+    if (!measure_candidate(search, candidate)) {
+        search->reason = search->rejected ? search->reason : "LLVM could not finish a trial";
         return;
+    }
     const Figures *figures = &candidate->figures;
     bool delivers = figures->tier >= candidate->tier && !figures->vgpr_spills;
     search->needs_hints |= candidate->fits && !candidate->hints && !delivers;
@@ -258,6 +260,8 @@ static void find_best(Search *search) {
         generate_tiers(search, search->stock.figures.tier, target->top_tier);
         advance_candidates(search);
     }
+    if (search->stock.state == CANDIDATE_CLOSED)
+        search->reason = "LLVM could not finish its own code on trial";
     if (search->best == &search->stock)
         try_clauses_only(search);
 }
