@@ -12,6 +12,7 @@
 #include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -109,14 +110,24 @@ bool bridge_loop_ends(Analyses *analyses, LLVMBasicBlockRef header) {
 }
 
 bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value) {
+#if LLVM_VERSION_MAJOR >= 23
+    return analyses->get<UniformityInfoAnalysis>().isUniformAtDef(unwrap(value));
+#else
     return analyses->get<UniformityInfoAnalysis>().isUniform(unwrap(value));
+#endif
 }
 
 // Scalar evolution knows loops, and value tracking knows remainders and clamps.
 static ConstantRange rangeOf(ScalarEvolution &evolution, Value *value) {
-    if (!value->getType()->isPointerTy())
+    if (!value->getType()->isPointerTy()) {
+#if LLVM_VERSION_MAJOR >= 23
+        ConstantRange tracked = computeConstantRange(value, false, evolution.getDataLayout());
+#else
+        ConstantRange tracked = computeConstantRange(value, false);
+#endif
         return evolution.getUnsignedRange(evolution.getSCEV(value))
-            .intersectWith(computeConstantRange(value, false), ConstantRange::Unsigned);
+            .intersectWith(tracked, ConstantRange::Unsigned);
+    }
     unsigned bits = evolution.getDataLayout().getIndexTypeSizeInBits(value->getType());
     auto *gep = dyn_cast<GetElementPtrInst>(value);
     SmallMapVector<Value *, APInt, 4> scales;
@@ -176,6 +187,10 @@ bool bridge_may_overwrite(Analyses *analyses, LLVMValueRef writer, LLVMValueRef 
 
 bool bridge_is_constant_memory(Analyses *analyses, LLVMValueRef pointer) {
     return !isModSet(analyses->get<AAManager>().getModRefInfoMask(unwrap(pointer)));
+}
+
+bool bridge_is_branch(LLVMValueRef instr) {
+    return StringRef(unwrap<Instruction>(instr)->getOpcodeName()) == "br";
 }
 
 bool bridge_reads_memory(LLVMValueRef instr) {

@@ -42,6 +42,8 @@ bool bridge_may_overwrite(Analyses *analyses, LLVMValueRef writer, LLVMValueRef 
 // Whether nothing writes the memory at `pointer` while the kernel runs.
 bool bridge_is_constant_memory(Analyses *analyses, LLVMValueRef pointer);
 
+// Conditional or not; LLVM-C names these differently in each version.
+bool bridge_is_branch(LLVMValueRef instr);
 bool bridge_reads_memory(LLVMValueRef instr);
 // Also true if it may throw or fail to return.
 bool bridge_has_side_effects(LLVMValueRef instr);

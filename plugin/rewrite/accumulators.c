@@ -22,7 +22,7 @@ static bool is_in_arm(const Fork *fork, int arm, const Node *node) {
 
 static bool is_fork(Fork *fork) {
     const Node *head = fork->head;
-    if (!head->loop || opcode_of(head->terminator) != LLVMBr || head->successors.count != 2 ||
+    if (!head->loop || !bridge_is_branch(head->terminator) || head->successors.count != 2 ||
         !(fork->join = head->post_dominator) || fork->join->loop != head->loop ||
         fork->join->index <= head->index ||
         !LLVMIsAPHINode(LLVMGetFirstInstruction(fork->join->block)))
@@ -42,7 +42,7 @@ static bool find_arm(const Fork *fork, int arm, NodeList *nodes) {
     PUSH(kernel->arena, *nodes, fork->arms[arm]);
     for (uint32_t i = 0; i < nodes->count; i++) {
         const Node *node = nodes->items[i];
-        if (i > MAX_SLICE || opcode_of(node->terminator) != LLVMBr)
+        if (i > MAX_SLICE || !bridge_is_branch(node->terminator))
             return false;
         foreach_item (successor, node->successors) {
             if (*successor == fork->join || lookup(&seen, *successor))

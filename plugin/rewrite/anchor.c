@@ -54,29 +54,24 @@ static LLVMTypeRef operand_type(const Kernel *kernel, LLVMValueRef value) {
                       : LLVMVectorType(LLVMInt32TypeInContext(kernel->context), bytes / 4);
 }
 
+// One statement for each, since all operands of a statement must be in registers at once.
 void build_use(Kernel *kernel, const ValueList *values) {
     LLVMBuilderRef builder = kernel->builder;
-    LLVMTypeRef word = LLVMInt32TypeInContext(kernel->context);
-    LLVMTypeRef *types = NEW(kernel->arena, LLVMTypeRef, values->count);
-    LLVMValueRef *words = NEW(kernel->arena, LLVMValueRef, values->count);
-    char *constraints = NEW(kernel->arena, char, 2 * values->count);
-    unsigned count = 0;
     foreach_item (value, *values) {
-        if (!(types[count] = operand_type(kernel, *value)))
+        LLVMTypeRef type = operand_type(kernel, *value);
+        if (!type)
             continue;
-        words[count] = LLVMBuildBitCast(builder, *value, types[count], "");
-        if (bytes_of(kernel, types[count]) == 1)
-            words[count] = LLVMBuildZExt(builder, words[count], types[count] = word, "");
-        constraints[2 * count] = 'v';
-        constraints[2 * count++ + 1] = ',';
+        LLVMValueRef operand = LLVMBuildBitCast(builder, *value, type, "");
+        if (bytes_of(kernel, type) == 1) {
+            type = LLVMInt32TypeInContext(kernel->context);
+            operand = LLVMBuildZExt(builder, operand, type, "");
+        }
+        type = LLVMFunctionType(LLVMVoidTypeInContext(kernel->context), &type, 1, false);
+        LLVMValueRef nothing =
+            LLVMGetInlineAsm(type, "", 0, "v", 1, true, false, LLVMInlineAsmDialectATT, false);
+        bridge_set_accesses_no_visible_memory(
+            LLVMBuildCall2(builder, type, nothing, &operand, 1, ""));
     }
-    if (!count)
-        return;
-    LLVMTypeRef type =
-        LLVMFunctionType(LLVMVoidTypeInContext(kernel->context), types, count, false);
-    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, 2 * count - 1, true, false,
-                                            LLVMInlineAsmDialectATT, false);
-    bridge_set_accesses_no_visible_memory(LLVMBuildCall2(builder, type, nothing, words, count, ""));
 }
 
 // Whether the block needs the value, but only behind the instructions in `ahead`.

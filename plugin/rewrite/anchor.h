@@ -10,7 +10,7 @@ LLVMValueRef build_anchor(Kernel *kernel, LLVMValueRef value);
 // The same, and LLVM's passes take the result to differ between lanes.
 LLVMValueRef build_divergent_anchor(Kernel *kernel, LLVMValueRef value);
 
-// An empty asm statement that needs the values in VGPRs here, and so waits for their loads.
+// Empty asm statements that need the values in VGPRs here, and so wait for their loads.
 void build_use(Kernel *kernel, const ValueList *values);
 
 // For a block that is about to be split ahead of `split`. LLVM would sink arithmetic to the part

@@ -147,8 +147,8 @@ static bool can_compute_guard(Slice *slice, const Node *node, bool next) {
 static bool can_compute_edge(Slice *slice, const Node *from, bool next) {
     LLVMValueRef branch = from->terminator;
     return step_of(slice->batch->chain, branch)->place != PLACE_NESTED &&
-           opcode_of(branch) == LLVMBr && can_compute_guard(slice, from, next) &&
-           (!LLVMIsConditional(branch) || can_compute(slice, LLVMGetCondition(branch), next));
+           bridge_is_branch(branch) && can_compute_guard(slice, from, next) &&
+           (from->successors.count == 1 || can_compute(slice, LLVMGetCondition(branch), next));
 }
 
 static bool can_compute_operands(Slice *slice, LLVMValueRef instr, bool next) {

@@ -44,10 +44,10 @@ static Node *next_in_chain(Finder *finder, Node *node, NodeList *region) {
 }
 
 static Place place_of(const Node *before, const NodeList *region) {
-    if (region->count > MAX_GUARD_BLOCKS || opcode_of(before->terminator) != LLVMBr)
+    if (region->count > MAX_GUARD_BLOCKS || !bridge_is_branch(before->terminator))
         return PLACE_NESTED;
     foreach_item (node, *region) {
-        if ((*node)->loop != before->loop || opcode_of((*node)->terminator) != LLVMBr)
+        if ((*node)->loop != before->loop || !bridge_is_branch((*node)->terminator))
             return PLACE_NESTED;
     }
     return PLACE_GUARDED;
@@ -110,7 +110,7 @@ static void find_first_uses(Chain *chain) {
 }
 
 static bool is_whole_loop(const Node *head, const Node *last) {
-    return entry_of(head) && opcode_of(last->terminator) == LLVMBr && last->successors.count == 2 &&
+    return entry_of(head) && bridge_is_branch(last->terminator) && last->successors.count == 2 &&
            (last->successors.items[0] == head || last->successors.items[1] == head);
 }
 

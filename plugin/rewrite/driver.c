@@ -27,38 +27,14 @@ typedef struct {
     int largest_batch; // in words
 } Applied;
 
-static bool is_gfx9(const Job *job) {
-    LLVMAttributeRef own = LLVMGetStringAttributeAtIndex(job->function, LLVMAttributeFunctionIndex,
-                                                         "target-cpu", sizeof "target-cpu" - 1);
-    unsigned length = 0;
-    const char *name = own ? LLVMGetStringAttributeValue(own, &length) : NULL;
-    char *general = LLVMGetTargetMachineCPU(job->session->machine);
-    bool found = strncmp(length ? name : general, "gfx9", 4) == 0;
-    LLVMDisposeMessage(general);
-    return found;
-}
-
-static Allowance full_allowance(const Job *job) {
-    bool gfx9 = is_gfx9(job);
-    return (Allowance){.prefetch_words = MAX_BATCH_WORDS,
-                       .batch_words = MAX_BATCH_WORDS,
-                       .scalar_words = gfx9 ? GFX9_SCALAR_WORDS : RDNA_SCALAR_WORDS,
-                       .scalar_reads = gfx9 ? 1 : 2,
-                       .few_waves = true};
-}
-
 // Otherwise LLVM and the search would gladly pay for early loads with waves.
-static void demand_waves(const Job *job, LLVMValueRef function, int waves) {
+static void demand_waves(Kernel *kernel, int waves) {
     static const char key[] = "amdgpu-waves-per-eu";
-    LLVMAttributeRef old =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, sizeof key - 1);
-    unsigned length = 0;
-    const char *text = old ? LLVMGetStringAttributeValue(old, &length) : "";
-    const char *most = strchr(arena_string(job->arena, text, length), ',');
-    const char *value = arena_format(job->arena, "%d%s", waves, most ? most : "");
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(job->session->context, key, sizeof key - 1,
-                                                      value, strlen(value)));
+    const char *most = strchr(string_attribute(kernel, key), ',');
+    const char *value = arena_format(kernel->arena, "%d%s", waves, most ? most : "");
+    LLVMAddAttributeAtIndex(
+        kernel->function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(kernel->context, key, sizeof key - 1, value, strlen(value)));
 }
 
 // With `surveys`, it changes nothing, and returns the rewrites that are worth trying.
@@ -73,7 +49,7 @@ static Applied run(const Job *job, LLVMValueRef function, Plan plan, bool survey
         set = surveys ? survey_kernel(&kernel) : run_rewrites(&kernel, plan.set, NULL);
     }
     if (plan.waves && set & aimed_at(AIM_LATENCY))
-        demand_waves(job, function, plan.waves);
+        demand_waves(&kernel, plan.waves);
     kernel_close(&kernel);
     arena_free(&arena);
     return (Applied){set, kernel.largest_batch};
@@ -184,7 +160,7 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
                .arena = &arena,
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
-    Plan plan = {ALL_REWRITES, full_allowance(&job), 0};
+    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, true}, 0};
     if (!session->options.force_rewrites) {
         plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
         plan = plan.set ? choose(&job, plan) : plan;

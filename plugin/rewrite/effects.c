@@ -21,26 +21,12 @@ static const struct {
     {"llvm.amdgcn.s.setprio", EFFECT_ORDERED},
 };
 
-// NULL unless it calls inline assembly. The text is not terminated.
-static const char *assembly_of(LLVMValueRef instr, size_t *length) {
-    if (opcode_of(instr) != LLVMCall || !LLVMIsAInlineAsm(LLVMGetCalledValue(instr)))
-        return NULL;
-    return LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instr), length);
-}
-
-static bool contains(const char *text, size_t length, const char *word) {
-    return memmem(text, length, word, strlen(word));
-}
-
-// Nothing, or one vector instruction, which neither names exec nor declares an access to memory.
-static bool is_arithmetic_assembly(LLVMValueRef call, const char *text, size_t length) {
-    size_t count;
-    const char *constraints = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &count);
-    return (!length ||
-            (length > 2 && strncmp(text, "v_", 2) == 0 && !memchr(text, '\n', length - 1))) &&
-           !memchr(text, '\r', length) && !contains(text, length, "cmpx") &&
-           !contains(text, length, "exec") && !memchr(constraints, '~', count) &&
-           !memchr(constraints, '*', count);
+// Nothing, or one vector instruction, with no clobber and no operand in memory.
+static bool is_plain_assembly(LLVMValueRef call, AsmEffects text) {
+    size_t length;
+    const char *constraints = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &length);
+    return (text.plain || !text.statements) && !memchr(constraints, '~', length) &&
+           !memchr(constraints, '*', length);
 }
 
 static Effect write_effect(LLVMValueRef pointer) {
@@ -55,13 +41,13 @@ static bool is_volatile_copy(LLVMValueRef call) {
 }
 
 static Effect call_effect(LLVMValueRef call) {
-    size_t length;
-    const char *text = assembly_of(call, &length);
-    if (text && is_arithmetic_assembly(call, text, length))
-        return bridge_has_side_effects(call) ? EFFECT_PRIVATE : EFFECT_NONE;
-    if (text)
-        return bridge_has_side_effects(call) || bridge_reads_memory(call) ? EFFECT_UNKNOWN
-                                                                          : EFFECT_NONE;
+    AsmEffects text;
+    if (is_assembly(call, &text)) {
+        bool ordered = bridge_has_side_effects(call);
+        if (is_plain_assembly(call, text))
+            return ordered ? EFFECT_PRIVATE : EFFECT_NONE;
+        return ordered || bridge_reads_memory(call) ? EFFECT_UNKNOWN : EFFECT_NONE;
+    }
     if (strcmp(intrinsic_name(call), "llvm.amdgcn.s.barrier") == 0)
         return EFFECT_BARRIER;
     for (size_t i = 0; i < COUNT_OF(known_intrinsics); i++) {
@@ -112,13 +98,23 @@ Effect effect_of(LLVMValueRef instr) {
     }
 }
 
+// Whether it waits for some of the vector memory accesses, and not for all or none.
+static bool is_counted_wait(const Kernel *kernel, LLVMValueRef instr) {
+    enum { NO_WAIT = 63 };
+    bool packed = calls_intrinsic(instr, "llvm.amdgcn.s.waitcnt");
+    if (!packed && !calls_intrinsic(instr, "llvm.amdgcn.s.wait.loadcnt"))
+        return false;
+    uint64_t count = LLVMConstIntGetZExtValue(LLVMGetOperand(instr, 0));
+    if (packed)
+        count = kernel->generation >= 11 ? count >> 10 & 63 : (count & 15) | (count >> 10 & 48);
+    return count && count != NO_WAIT;
+}
+
 bool counts_loads_by_hand(const Kernel *kernel) {
     foreach_item (node, kernel->nodes) {
         foreach_ir_instr (instr, (*node)->block) {
-            size_t length;
-            const char *text = assembly_of(instr, &length), *name = intrinsic_name(instr);
-            if (text ? contains(text, length, "load") || contains(text, length, "vmcnt")
-                     : strstr(name, "load") && strstr(name, ".lds"))
+            AsmEffects text;
+            if (is_assembly(instr, &text) ? text.counts_loads : is_counted_wait(kernel, instr))
                 return true;
         }
     }

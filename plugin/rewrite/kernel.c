@@ -76,7 +76,8 @@ static bool read_flow(Kernel *kernel) {
     foreach_item (item, kernel->nodes) {
         Node *node = *item;
         LLVMOpcode end = opcode_of(node->terminator);
-        if (end != LLVMBr && end != LLVMSwitch && end != LLVMRet && end != LLVMUnreachable)
+        if (!bridge_is_branch(node->terminator) && end != LLVMSwitch && end != LLVMRet &&
+            end != LLVMUnreachable)
             return false;
         foreach_item (successor, node->successors) {
             if ((*successor)->index <= node->index && !node_dominates(kernel, *successor, node))
@@ -86,12 +87,23 @@ static bool read_flow(Kernel *kernel) {
         if (node->depth > MAX_LOOP_DEPTH)
             return false;
         foreach_ir_instr (instr, node->block) {
-            if (LLVMGetTypeKind(LLVMTypeOf(instr)) == LLVMTokenTypeKind)
+            AsmEffects text;
+            LLVMTypeKind result = LLVMGetTypeKind(LLVMTypeOf(instr));
+            if (result == LLVMTokenTypeKind ||
+                (result != LLVMVoidTypeKind && is_assembly(instr, &text) && text.may_load))
                 return false;
             kernel->size++;
         }
     }
     return true;
+}
+
+static int generation_of(const Kernel *kernel, LLVMTargetMachineRef machine) {
+    char *general = LLVMGetTargetMachineCPU(machine);
+    const char *own = string_attribute(kernel, "target-cpu"), *name = *own ? own : general;
+    int generation = strncmp(name, "gfx1", 4) == 0 ? 10 + name[4] - '0' : 9;
+    LLVMDisposeMessage(general);
+    return generation;
 }
 
 bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine,
@@ -102,6 +114,7 @@ bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine,
                        .context = context,
                        .builder = LLVMCreateBuilderInContext(context),
                        .analyses = bridge_create_analyses(machine, function)};
+    kernel->generation = generation_of(kernel, machine);
     return read_flow(kernel);
 }
 
@@ -143,7 +156,7 @@ Node *entry_of(const Node *header) {
     if (header->loop != header || header->predecessors.count != 2)
         return NULL;
     Node *entry = header->predecessors.items[is_in_loop(header->predecessors.items[0], header)];
-    return opcode_of(entry->terminator) == LLVMBr ? entry : NULL;
+    return bridge_is_branch(entry->terminator) ? entry : NULL;
 }
 
 LLVMValueRef make_preheader(Kernel *kernel, Node *header) {
@@ -262,4 +275,20 @@ unsigned argument_alignment(LLVMValueRef call, unsigned argument) {
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
         call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
     return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+bool is_assembly(LLVMValueRef instr, AsmEffects *text) {
+    if (opcode_of(instr) != LLVMCall || !LLVMIsAInlineAsm(LLVMGetCalledValue(instr)))
+        return false;
+    size_t length;
+    *text = read_inline_asm(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instr), &length));
+    return true;
+}
+
+const char *string_attribute(const Kernel *kernel, const char *key) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+        kernel->function, LLVMAttributeFunctionIndex, key, strlen(key));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length ? arena_string(kernel->arena, value, length) : "";
 }

@@ -5,6 +5,7 @@
 #include "bridge/rewrite.h"
 #include "ir/pointer_map.h"
 #include "remarks/remarks.h"
+#include "target/inline_asm.h"
 
 #define REWRITE_PASS "spillway-rewrite"
 
@@ -31,9 +32,7 @@ struct Node {
 // What a rewrite may spend.
 typedef struct {
     int prefetch_words, batch_words; // VGPRs for the loads of one batch
-    int scalar_words;                // SGPRs for uniform values
     bool few_waves;                  // so that even loops without a barrier wait for their loads
-    int scalar_reads;                // SGPRs that one vector instruction can read
 } Allowance;
 
 typedef struct {
@@ -43,6 +42,7 @@ typedef struct {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     Analyses *analyses;
+    int generation; // 9 for gfx90a, 11 for gfx1100
     Allowance allowance;
     int largest_batch; // so far, in words
     bool dry_run;      // find what applies, and change nothing
@@ -54,7 +54,8 @@ typedef struct {
 } Kernel;
 
 // Returns false for control flow that is irreducible, unreachable, too deep, not all branches, or
-// tied by convergence tokens. The kernel is to be closed in either case.
+// tied by convergence tokens; and for inline assembly whose results may still be on their way,
+// since any new copy would read them too early. The kernel is to be closed in either case.
 bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine, LLVMValueRef function);
 void kernel_close(Kernel *kernel);
 // After a change: removes dead code, and reads the control flow again.
@@ -90,8 +91,11 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 // The name of the intrinsic that `value` calls, or "".
 const char *intrinsic_name(LLVMValueRef value);
 bool calls_intrinsic(LLVMValueRef value, const char *prefix);
+bool is_assembly(LLVMValueRef instr, AsmEffects *text);
 // A call of neither an intrinsic nor inline assembly.
 bool is_real_call(LLVMValueRef instr);
+// "" if the function has no such attribute.
+const char *string_attribute(const Kernel *kernel, const char *key);
 bool has_metadata(LLVMValueRef instr, const char *kind);
 unsigned argument_alignment(LLVMValueRef call, unsigned argument);
 unsigned address_space(LLVMValueRef pointer);

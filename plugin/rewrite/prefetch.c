@@ -132,8 +132,8 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
         promise += (before ? exposed : MIN(exposed, spot.cover)) * chain->head->frequency;
         int loads = (int)(batch->loads.count - before);
         remark(kernel->remarks, REMARK_PASSED, REWRITE_PASS, "Prefetched", loc,
-               loads == 1 ? "started {Loads:d} load {When:s}" : "started {Loads:d} loads {When:s}",
-               loads, batch->ahead ? "an iteration early" : "earlier in the loop");
+               "started {Loads:d} load(s) {When:s}", loads,
+               batch->ahead ? "an iteration early" : "earlier in the loop");
     }
     return promise;
 }

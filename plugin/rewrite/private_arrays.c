@@ -6,6 +6,7 @@
 #include "rewrite/tuning.h"
 
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 
 typedef struct {
     LLVMValueRef instr, pointer;
@@ -210,6 +211,15 @@ static void promote(Array *array) {
         bridge_promote_alloca(kernel->analyses, part->slot);
 }
 
+// LLVM fails if it cannot allocate the widest vector at all.
+static bool is_capped_too_low(const Kernel *kernel) {
+    enum { GFX9_VGPRS = 256, NEEDED = MAX_VECTOR_WORDS + MIN_WORDS_SAVED };
+    long vgprs = strtol(string_attribute(kernel, "amdgpu-num-vgpr"), NULL, 10);
+    long waves = strtol(string_attribute(kernel, "amdgpu-waves-per-eu"), NULL, 10);
+    return (vgprs > 0 && vgprs < NEEDED) ||
+           (kernel->generation == 9 && waves > GFX9_VGPRS / NEEDED);
+}
+
 double promote_arrays(Kernel *kernel) {
     LIST(Array) arrays = {0};
     uint32_t total = 0;
@@ -227,7 +237,7 @@ double promote_arrays(Kernel *kernel) {
         PUSH(kernel->arena, arrays, array);
     }
     // LLVM's code generator finds room for less.
-    if (total < MIN_WORDS_SAVED)
+    if (total < MIN_WORDS_SAVED || is_capped_too_low(kernel))
         return 0;
     foreach_item (array, arrays) {
         remark(kernel->remarks, REMARK_PASSED, REWRITE_PASS, "PrivateArray", NULL,

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     TermKind kind;
-    LLVMValueRef value; // an i64
+    LLVMValueRef value; // an i64, or an i32 that is extended with its sign
     uint64_t scale;
 } Term;
 
@@ -42,6 +42,10 @@ typedef struct {
 } Splitter;
 
 static bool add_value(Splitter *splitter, LLVMValueRef value, uint64_t scale, bool stepping);
+
+static bool is_narrow(LLVMValueRef value) {
+    return LLVMTypeOf(value) == LLVMInt32TypeInContext(LLVMGetValueContext(value));
+}
 
 static bool is_invariant(const Splitter *splitter, LLVMValueRef value) {
     return !is_defined_in_loop(splitter->kernel, value, splitter->header);
@@ -127,7 +131,7 @@ static bool add_term(Splitter *splitter, TermKind kind, LLVMValueRef value, uint
     if (kind == TERM_LANE) {
         uint64_t least, most;
         bridge_range(splitter->kernel->analyses, value, &least, &most);
-        if (most > UINT32_MAX || scale > UINT32_MAX ||
+        if (most > (is_narrow(value) ? INT32_MAX : UINT32_MAX) || scale > UINT32_MAX ||
             (address->largest_offset += most * scale) > UINT32_MAX)
             return false;
         address->lane_key = address->lane_key ? address->lane_key : value;
@@ -142,14 +146,14 @@ static bool add_value(Splitter *splitter, LLVMValueRef value, uint64_t scale, bo
     Sum *address = splitter->address;
     LLVMTypeRef type = LLVMTypeOf(value);
     bool is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-    if (--splitter->budget < 0 ||
-        (!is_pointer && type != LLVMInt64TypeInContext(splitter->kernel->context)))
+    if (--splitter->budget < 0 || (!is_pointer && !is_narrow(value) &&
+                                   type != LLVMInt64TypeInContext(splitter->kernel->context)))
         return false;
     if (stepping)
         return is_invariant(splitter, value) && is_uniform_here(splitter, value) &&
                add_term(splitter, TERM_STEPS, value, scale);
     if (LLVMIsAConstantInt(value)) {
-        address->constant += scale * LLVMConstIntGetZExtValue(value);
+        address->constant += scale * (uint64_t)LLVMConstIntGetSExtValue(value);
         return true;
     }
     if (is_uniform_here(splitter, value)) {
@@ -157,6 +161,8 @@ static bool add_value(Splitter *splitter, LLVMValueRef value, uint64_t scale, bo
         address->base = is_pointer ? value : address->base;
         return is_pointer || add_term(splitter, TERM_UNIFORM, value, scale);
     }
+    if (is_narrow(value)) // its arithmetic may wrap
+        return is_invariant(splitter, value) && add_term(splitter, TERM_LANE, value, scale);
     LLVMOpcode opcode = opcode_of(value);
     LLVMValueRef left = opcode ? LLVMGetOperand(value, 0) : NULL;
     if (opcode == LLVMGetElementPtr)
@@ -179,13 +185,17 @@ static LLVMValueRef sum_of_steps(Splitter *splitter, LLVMValueRef step) {
     LLVMValueRef sum = lookup(&splitter->sums, step);
     if (sum)
         return sum;
-    sum = build_phi(kernel, splitter->header->block, LLVMTypeOf(step));
-    foreach_item (from, splitter->header->predecessors)
-        add_incoming(sum,
-                     is_in_loop(*from, splitter->header)
-                         ? LLVMBuildAdd(build_before(kernel, (*from)->terminator), sum, step, "")
-                         : LLVMConstNull(LLVMTypeOf(step)),
-                     (*from)->block);
+    LLVMTypeRef wide = LLVMInt64TypeInContext(kernel->context);
+    sum = build_phi(kernel, splitter->header->block, wide);
+    foreach_item (from, splitter->header->predecessors) {
+        LLVMBuilderRef builder = build_before(kernel, (*from)->terminator);
+        add_incoming(
+            sum,
+            is_in_loop(*from, splitter->header)
+                ? LLVMBuildAdd(builder, sum, LLVMBuildSExtOrBitCast(builder, step, wide, ""), "")
+                : LLVMConstNull(wide),
+            (*from)->block);
+    }
     remember(kernel->arena, &splitter->sums, step, sum);
     return sum;
 }
@@ -204,7 +214,8 @@ static void rebuild(Splitter *splitter, const Sum *address) {
         LLVMValueRef value =
             term->kind == TERM_STEPS ? sum_of_steps(splitter, term->value) : term->value;
         LLVMBuilderRef builder = build_before(kernel, address->access);
-        value = LLVMBuildMul(builder, value, LLVMConstInt(wide, term->scale, false), "");
+        value = LLVMBuildMul(builder, LLVMBuildSExtOrBitCast(builder, value, wide, ""),
+                             LLVMConstInt(wide, term->scale, false), "");
         if (term->kind == TERM_LANE)
             offset = LLVMBuildAdd(builder, offset, LLVMBuildTrunc(builder, value, word, ""), "");
         else

@@ -80,7 +80,7 @@ static bool can_read_scalar(const Chooser *chooser, LLVMValueRef user, LLVMValue
         LLVMValueRef operand = LLVMGetOperand(user, i);
         reads += operand != value && takes_scalar_read(chooser, operand);
     }
-    return reads <= chooser->kernel->allowance.scalar_reads;
+    return reads <= (chooser->kernel->generation > 9 ? 2 : 1);
 }
 
 // It must be held through a loop that can use it from an SGPR at no cost.
@@ -158,7 +158,7 @@ static bool fills_words(const Kernel *kernel, LLVMTypeRef type) {
 double hold_uniform_values(Kernel *kernel) {
     Chooser chooser = {.kernel = kernel};
     ValueList values = {0};
-    int words = 0;
+    int words = 0, room = kernel->generation > 9 ? RDNA_SCALAR_WORDS : GFX9_SCALAR_WORDS;
     find_homes(&chooser);
     if (chooser.has_unsafe) // it may come round a loop
         find_homes(&chooser);
@@ -167,7 +167,7 @@ double hold_uniform_values(Kernel *kernel) {
             if (home_of(&chooser, instr) != HOME_VECTOR || !fills_words(kernel, LLVMTypeOf(instr)))
                 continue;
             int size = (int)words_of(kernel, LLVMTypeOf(instr));
-            if (words + size > kernel->allowance.scalar_words || !is_worth_moving(&chooser, instr))
+            if (words + size > room || !is_worth_moving(&chooser, instr))
                 continue;
             remember(kernel->arena, &chooser.chosen, instr, instr);
             PUSH(kernel->arena, values, instr);

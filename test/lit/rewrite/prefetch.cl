@@ -178,3 +178,31 @@ KERNEL(counts_its_loads, ) {
     __asm__ volatile("s_waitcnt vmcnt(1)");
     out[ID] = sum;
 }
+
+// The store is waited for by the number of loads behind it.
+KERNEL(waits_by_count, restrict) {
+    uint sum = 0;
+    EACH_TILE {
+        out[ID] = sum;
+        uint x = in[k * 128 + ID];
+        __builtin_amdgcn_s_waitcnt(0xf71);
+        tile[ID] = x;
+        BARRIER;
+        WORK;
+        BARRIER;
+    }
+}
+
+KERNEL(loads_in_assembly, ) {
+    uint sum;
+    __asm__ volatile("ds_read_b32 %0, %1" : "=v"(sum) : "v"(tile));
+    __asm__ volatile("s_waitcnt lgkmcnt(0)" : "+v"(sum));
+    BARRIER;
+    EACH_TILE {
+        FILL;
+        BARRIER;
+        WORK;
+        BARRIER;
+    }
+    out[ID] = sum;
+}
