@@ -149,7 +149,7 @@ void uniform_floats(Builder *b, unsigned instructions) {
 
 // Pointers off one base that all move by one uniform step.
 void row_addresses(Builder *b, unsigned instructions) {
-    Group group = new_group(b, 4, instructions / 2);
+    Group group = new_group(b, 8, instructions / 2);
     Value step = cast(b, "zext", input_offset(b, true), I64);
     Value starts = address(b, "%in", GLOBAL, input_offset(b, false));
     for (unsigned i = 0; i < group.count; i++) {
