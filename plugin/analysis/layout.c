@@ -18,7 +18,7 @@ static Body find_body(const Function *function, const Block *block, uint32_t sta
             *opaque_exec |= !(instr->flags & INSTR_RESTORES_EXEC);
         }
     }
-    body.open = body.first <= body.last && !body.hand_scheduled;
+    body.open = body.first <= body.last;
     return body;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 // and ahead of the block's terminators. Every thread that passes through the block is active there.
 typedef struct {
     uint32_t first, last;
-    bool open; // false if there is no such place, or if the author has scheduled the block
+    bool open; // false if there is no such place
     bool hand_scheduled;
 } Body;
 

@@ -1,6 +1,7 @@
 #include "bridge/unwrap.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -58,8 +59,7 @@ MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode) {
     return wrap(BuildMI(unwrap(block), DebugLoc(), instrs->get(opcode)).getInstr());
 }
 
-void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef) {
-    MachineFunction &mf = *unwrap(instr)->getMF();
+static SmallVector<unsigned> subRegistersOf(const MachineFunction &mf, unsigned reg, uint64_t lanes) {
     const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
     SmallVector<unsigned> parts;
     if (LaneBitmask(lanes) == owner->getLaneMask())
@@ -67,9 +67,40 @@ void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool d
     else
         mf.getSubtarget().getRegisterInfo()->getCoveringSubRegIndexes(owner, LaneBitmask(lanes),
                                                                       parts);
-    for (unsigned part : parts)
+    return parts;
+}
+
+void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef) {
+    MachineFunction &mf = *unwrap(instr)->getMF();
+    for (unsigned part : subRegistersOf(mf, reg, lanes))
         MachineInstrBuilder(mf, unwrap(instr))
             .addReg(reg, getDefRegState(def) | getUndefRegState(undef), part);
+}
+
+int bridge_add_spill_slot(MachineFn *function, unsigned words) {
+    return unwrap(function)->getFrameInfo().CreateSpillStackObject(uint64_t{4} * words, Align(4));
+}
+
+void bridge_remove_spill_slot(MachineFn *function, int slot) {
+    unwrap(function)->getFrameInfo().RemoveStackObject(slot);
+}
+
+MachineInst *bridge_append_spill_code(MachineBlock *block, bool store, int slot, unsigned reg,
+                                      uint64_t lanes, bool undef) {
+    MachineBasicBlock &mbb = *unwrap(block);
+    const MachineFunction &mf = *mbb.getParent();
+    const TargetInstrInfo &instrs = *mf.getSubtarget().getInstrInfo();
+    const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
+    unsigned part = subRegistersOf(mf, reg, lanes).front();
+    if (part)
+        owner = mf.getSubtarget().getRegisterInfo()->getSubRegisterClass(owner, part);
+    if (store)
+        instrs.storeRegToStackSlot(mbb, mbb.end(), reg, false, slot, owner, reg);
+    else
+        instrs.loadRegFromStackSlot(mbb, mbb.end(), reg, slot, owner, reg);
+    mbb.back().getOperand(0).setSubReg(part);
+    mbb.back().getOperand(0).setIsUndef(undef);
+    return wrap(&mbb.back());
 }
 
 void bridge_add_physical_use(MachineInst *instr, unsigned reg) {

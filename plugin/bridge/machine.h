@@ -128,6 +128,11 @@ MachineInst *bridge_append_clone(MachineBlock *block, MachineInst *instr);
 MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode);
 // Adds one operand for each sub-register that it takes to cover the lanes of a virtual register.
 void bridge_add_operand(MachineInst *instr, unsigned reg, uint64_t lanes, bool def, bool undef);
+int bridge_add_spill_slot(MachineFn *function, unsigned words);
+void bridge_remove_spill_slot(MachineFn *function, int slot);
+// The target's own store or reload, of lanes that form one sub-register.
+MachineInst *bridge_append_spill_code(MachineBlock *block, bool store, int slot, unsigned reg,
+                                      uint64_t lanes, bool undef);
 void bridge_add_physical_use(MachineInst *instr, unsigned reg);
 void bridge_add_immediate(MachineInst *instr, int64_t value);
 // Narrows the classes of its virtual registers to what it accepts.

@@ -1,4 +1,5 @@
 #include "check/proof.h"
+#include "target/build.h"
 
 enum { KEEP_ALIVE_SEARCH = 4096 };
 
@@ -65,12 +66,28 @@ static const char *prove_keep_alive(const Proof *proof, uint32_t line) {
     return NULL;
 }
 
+static const char *prove_spill_code(const Proof *proof, uint32_t line) {
+    const Function *function = proof->after.function;
+    const Instr *instr = proof->after.lines[line].instr;
+    const Operand *value = spilled_value(instr), *slot = spill_slot(instr);
+    const Reg *reg = reg_of(function, value);
+    bool plain = is_def(instr->operands) && !(instr->operands[1].flags & ~OPERAND_UNDEF) &&
+                 instr->flags & INSTR_PER_THREAD && !(instr->flags & INSTR_WALL) && !instr->reads &&
+                 !instr->writes;
+    if (!plain || reg->file != FILE_VGPR || reg->flags & REG_PHYSICAL ||
+        !is_stack_slot(reg_of(function, slot)) || slot->lanes != reg_of(function, slot)->lanes ||
+        __builtin_ctzll(value->lanes) % 2 || value->lanes >> __builtin_ctzll(value->lanes) != slot->lanes)
+        return object_to(proof, line, "is new, and is more than a move between a VGPR and a stack slot");
+    return NULL;
+}
+
 static const char *prove_copies(const Proof *proof) {
     bool *seen = NEW(proof->arena, bool, proof->before.count);
     for (uint32_t line = 0; line < proof->after.count; line++) {
         const Instr *instr = proof->after.lines[line].instr;
         if (instr->origin == NO_ID) {
-            const char *objection = prove_keep_alive(proof, line);
+            const char *objection =
+(is_spill_code(instr) ? prove_spill_code : prove_keep_alive)(proof, line);
             if (objection)
                 return objection;
             continue;

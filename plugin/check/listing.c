@@ -1,6 +1,6 @@
 #include "check/listing.h"
 
-static void list_block(Listing *listing, const Block *block, uint32_t *region) {
+static void list_block(Listing *listing, const Block *block, uint32_t *region, uint32_t *span) {
     const Function *function = listing->function;
     uint32_t id = block_id(function, block), first = listing->count, widenings = 0;
     bool narrowed = false;
@@ -8,8 +8,9 @@ static void list_block(Listing *listing, const Block *block, uint32_t *region) {
         bool wall = instr->flags & INSTR_WALL;
         *region += wall;
         listing->lines[listing->count++] =
-            (Line){instr, id, *region, widenings, listing->opaque[id], !narrowed};
+            (Line){instr, id, *region, widenings, *span, listing->opaque[id], !narrowed};
         *region += wall;
+        *span += wall && writes_exec(function, instr);
         if (instr->flags & INSTR_NARROWS_EXEC) {
             narrowed = true;
         } else if (writes_exec(function, instr)) {
@@ -18,6 +19,7 @@ static void list_block(Listing *listing, const Block *block, uint32_t *region) {
         }
     }
     ++*region;
+    ++*span;
     for (uint32_t line = first; line < listing->count; line++)
         listing->lines[line].in_body &= listing->lines[line].widenings == widenings;
 }
@@ -31,9 +33,9 @@ Listing list_function(Arena *arena, const Function *function) {
                        .lines = NEW(arena, Line, function_instr_count(function)),
                        .opaque = NEW(arena, bool, function->blocks.count),
                        .first = NEW(arena, uint32_t, function->regs.count + 2)};
-    uint32_t region = 0;
+    uint32_t region = 0, span = 0;
     foreach_block (block, function)
-        list_block(&listing, block, &region);
+        list_block(&listing, block, &region, &span);
 
     // Counted two places up, so that filling in moves each start to its own place.
     for (uint32_t line = 0; line < listing.count; line++) {

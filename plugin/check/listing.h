@@ -9,6 +9,7 @@ typedef struct {
     uint32_t block;
     uint32_t region;    // counts walls and block ends; a wall has one to itself
     uint32_t widenings; // writes of exec ahead of it in its block that may switch threads on
+    uint32_t span;      // counts writes of exec and block ends ahead of it
     bool behind_opaque; // one of those is not structured control flow
     bool in_body;       // every thread that passes through the block is active here
 } Line;

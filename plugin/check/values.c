@@ -3,12 +3,15 @@
 // does, because its own reads are demands too, and a value in SSA form cannot change between its
 // definition and a use.
 //
-// That argues for one thread along its path through the blocks. Three more rules cover the wave,
+// That argues for one thread along its path through the blocks. Four more rules cover the wave,
 // for instructions that have left their region and so may run under another exec.
+//
+// Spill code passes a demand on to the register or slot that it reads.
 #include "check/flow.h"
 #include "check/proof.h"
 #include "check/sources.h"
 #include "ir/text.h"
+#include "target/build.h"
 
 typedef struct {
     uint32_t block;
@@ -23,6 +26,12 @@ typedef struct {
     Demand demand; // at the top
 } BlockState;
 
+// What is demanded of one lane of spill code.
+typedef struct {
+    SourceId source;
+    bool exact;
+} Cargo;
+
 typedef struct {
     const Proof *proof;
     Sources sources;
@@ -32,6 +41,8 @@ typedef struct {
     uint32_t reg;
     Lanes lane;
     LIST(Demand) work; // at the tops of blocks
+    Cargo **cargo;     // by line, and by lane of its operands
+    Lanes *unproved;   // by register
 } Checker;
 
 static const char *object_to_read(const Checker *checker, uint32_t reader, const char *complaint,
@@ -52,11 +63,33 @@ static bool keeps_its_exec(const Proof *proof, uint32_t line) {
            (was->block == now->block && was->in_body && now->in_body);
 }
 
-static const char *meet(const Checker *checker, Demand demand, Mention def, bool covers_threads) {
+static const char *pass_on(Checker *checker, Demand demand, uint32_t line, bool covers_threads) {
+    const Operand *def = checker->proof->after.lines[line].instr->operands, *use = def + 1;
+    if (!checker->cargo[line])
+        checker->cargo[line] = NEW(checker->proof->arena, Cargo, 2 * (size_t)count_words(def->lanes));
+    int offset = __builtin_ctzll(checker->lane) - __builtin_ctzll(def->lanes);
+    Cargo *cargo = &checker->cargo[line][offset];
+    if (cargo->source && cargo->source != demand.source)
+        return object_to_read(checker, demand.reader, "and finds the wrong value, from ", line);
+    if (!cargo->source || (!cargo->exact && !covers_threads))
+        checker->unproved[use->reg] |= (Lanes)1 << (__builtin_ctzll(use->lanes) + offset);
+    *cargo = (Cargo){demand.source, cargo->exact || !covers_threads};
+    return NULL;
+}
+
+static const char *meet(Checker *checker, Demand demand, Mention def, bool covers_threads) {
     const Proof *proof = checker->proof;
     const Instr *instr = proof->after.lines[def.line].instr;
     if (!(mentioned(&proof->after, def)->lanes & checker->lane))
         return object_to_read(checker, demand.reader, "which is lost to the undef on ", def.line);
+    const Line *reader = &proof->after.lines[demand.reader];
+    // Rule 4: a value goes between register and slot under the exec of the access that this serves.
+    bool spills = is_spill_code(reader->instr) && reader->instr->flags & INSTR_STORE;
+    bool reloads = is_spill_code(instr) && !(instr->flags & INSTR_STORE);
+    if ((spills || reloads) && (reader->span != proof->after.lines[def.line].span || def.line > demand.reader))
+        return object_to_read(checker, demand.reader, "under another exec than that of ", def.line);
+    if (is_spill_code(instr))
+        return pass_on(checker, demand, def.line, covers_threads);
     if (demand.source !=
         *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
@@ -130,21 +163,24 @@ static const char *prove_use(Checker *checker, Mention use, int bit) {
     const Listing *after = &checker->proof->after;
     const Line *line = &after->lines[use.line];
     const Operand *operand = mentioned(after, use);
-    if (line->instr->origin == NO_ID || !(operand->lanes & checker->lane))
+    const Cargo *cargo = checker->cargo[use.line];
+    if ((line->instr->origin == NO_ID && !cargo) || !(operand->lanes & checker->lane))
         return NULL;
-    SourceId source = *source_slot(&checker->sources, (Mention){line->instr->origin, use.operand},
+    cargo = cargo ? cargo + bit - __builtin_ctzll(operand->lanes) : NULL;
+    SourceId source = cargo ? cargo->source
+                            : *source_slot(&checker->sources, (Mention){line->instr->origin, use.operand},
                                    operand->lanes, bit);
     if (source == SOURCE_UNDEFINED)
         return NULL;
     if (operand->flags & OPERAND_UNDEF)
         return object_to_read(checker, use.line, "but marks it undef", NO_ID);
-    bool vector = is_vector(reg_of(after->function, operand));
+    bool vector = cargo || is_vector(reg_of(after->function, operand));
     if (!vector && line->instr->flags & INSTR_PER_THREAD && changes_turn(checker, use.line, source))
         return object_to_read(checker, use.line,
                               "across the edge of a loop that threads leave at different times",
                               NO_ID);
 
-    bool own_thread = reads_own_thread_only(after->function, line->instr, operand);
+    bool own_thread = cargo ? !cargo->exact : reads_own_thread_only(after->function, line->instr, operand);
     // A scalar with a bit for each thread does not keep the bits of the inactive ones.
     Demand demand = {line->block, source, use.line, !own_thread || !vector || line->behind_opaque};
     const BlockState *state = &checker->blocks[line->block];
@@ -227,13 +263,24 @@ const char *prove_values(const Proof *proof) {
     Checker checker = {.proof = proof,
                        .sources = find_sources(proof->arena, &proof->before, step),
                        .flow = trace_flow(proof->arena, proof->before.function),
-                       .blocks = NEW(proof->arena, BlockState, after->function->blocks.count)};
+                       .blocks = NEW(proof->arena, BlockState, after->function->blocks.count),
+                       .cargo = NEW(proof->arena, Cargo *, after->count),
+                       .unproved = NEW(proof->arena, Lanes, after->function->regs.count)};
     const char *objection = prove_loads(&checker);
-    for (; !objection && checker.reg < after->function->regs.count; checker.reg++) {
-        bool mentioned = after->first[checker.reg] < after->first[checker.reg + 1];
-        Lanes lanes = mentioned ? after->function->regs.items[checker.reg].lanes : 0;
-        for (int bit = 0; !objection && bit < 64 && lanes >> bit; bit += step)
-            objection = prove_lane(&checker, bit);
+    uint32_t regs = after->function->regs.count;
+    for (uint32_t reg = 0; reg < regs; reg++) {
+        if (after->first[reg] < after->first[reg + 1])
+            checker.unproved[reg] = after->function->regs.items[reg].lanes;
+    }
+    for (bool again = true; again && !objection;) {
+        again = false;
+        for (checker.reg = 0; !objection && checker.reg < regs; checker.reg++) {
+            Lanes lanes = checker.unproved[checker.reg];
+            checker.unproved[checker.reg] = 0;
+            again |= lanes != 0;
+            for (int bit = 0; !objection && bit < 64 && lanes >> bit; bit += step)
+                objection = lanes >> bit & 1 ? prove_lane(&checker, bit) : NULL;
+        }
     }
     return objection;
 }

@@ -21,7 +21,6 @@ static const char *const regs[NAMED_REG_COUNT] = {
 
 static const char *const opcodes[BUILT_COUNT] = {
     [BUILT_KEEP_ALIVE] = OPCODE_KEEP_ALIVE,
-    [BUILT_COPY] = OPCODE_COPY,
     [BUILT_SELECT] = OPCODE_SELECT,
     [BUILT_SET_MASK_32] = OPCODE_SET_MASK_32,
     [BUILT_SET_MASK_64] = OPCODE_SET_MASK_64,

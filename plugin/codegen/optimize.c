@@ -117,14 +117,8 @@ static const char *check_written(const Job *job, const Function *changed) {
     Lowered written = lower(job, &job->lowered);
     if (!written.function)
         return written.refusal;
-    foreach_block (block, written.function) {
-        const Block *meant = &changed->blocks.items[block_id(written.function, block)];
-        if (block->instrs.count != meant->instrs.count)
-            return "the write-back has lost or added an instruction";
-        for (uint32_t i = 0; i < block->instrs.count; i++)
-            block->instrs.items[i]->origin = meant->instrs.items[i]->origin;
-    }
-    return check_function(job->arena, job->lowered.function, written.function);
+    const char *objection = match_written(written.function, changed);
+    return objection ? objection : check_function(job->arena, job->lowered.function, written.function);
 }
 
 static void adopt(Job *job, const Function *changed) {

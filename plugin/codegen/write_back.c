@@ -1,5 +1,6 @@
 #include "codegen/write_back.h"
 
+#include "ir/pointer_map.h"
 #include "target/build.h"
 
 enum { AMDGPU_GFX_CONVENTION = 100 };
@@ -26,6 +27,7 @@ struct Rewrite {
     Original *originals;
     uint32_t original_count;
     InstList added, with_pair, selects;
+    IdList slots; // LLVM's indices of those that it adds to the stack
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
 };
@@ -125,10 +127,24 @@ static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *in
     return built;
 }
 
+static MachineInst *build_spill_code(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
+    const Operand *value = spilled_value(instr), *slot = spill_slot(instr);
+    if (!rewrite->regs[slot->reg]) {
+        int index = bridge_add_spill_slot(rewrite->target, (unsigned)count_words(slot->lanes));
+        rewrite->regs[slot->reg] = (unsigned)index + 1;
+        PUSH(rewrite->arena, rewrite->slots, (uint32_t)index);
+    }
+    return bridge_append_spill_code(block, instr->flags & INSTR_STORE,
+                                    (int)rewrite->regs[slot->reg] - 1, llvm_reg(rewrite, value->reg),
+                                    value->lanes, value->flags & OPERAND_UNDEF);
+}
+
 static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
     const Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals[instr->origin];
     MachineInst *added;
-    if (!original || (original->instr->flags & INSTR_COPY && is_select(instr))) {
+    if (is_spill_code(instr)) {
+        added = build_spill_code(rewrite, block, instr);
+    } else if (!original || (original->instr->flags & INSTR_COPY && is_select(instr))) {
         added = build(rewrite, block, instr);
     } else {
         added = bridge_append_clone(block, original->source);
@@ -218,6 +234,36 @@ Rewrite *write_back(Arena *arena, const Names *names, MachineFn *target, const L
     return rewrite;
 }
 
+// LLVM's instruction names its slot by an index, which is all that its shape holds.
+static Instr *as_spill_code(Function *written, PointerMap *slots, const Instr *instr) {
+    const Operand *value = instr->operands;
+    if (!(instr->flags & INSTR_FRAME_INDEX) || !instr->operand_count || value->slot ||
+        is_def(value) != !(instr->flags & INSTR_STORE))
+        return NULL;
+    uint32_t *slot = map_get(slots, instr->shape);
+    if (!slot) {
+        *(slot = NEW(written->arena, uint32_t, 1)) = add_stack_slot(written, count_words(value->lanes));
+        map_put(written->arena, slots, instr->shape, slot);
+    }
+    return new_spill_code(written, !is_def(value), *slot, *value);
+}
+
+const char *match_written(Function *written, const Function *changed) {
+    PointerMap slots = {0};
+    foreach_block (block, written) {
+        const Block *meant = &changed->blocks.items[block_id(written, block)];
+        if (block->instrs.count != meant->instrs.count)
+            return "the write-back has lost or added an instruction";
+        for (uint32_t i = 0; i < block->instrs.count; i++) {
+            Instr **instr = &block->instrs.items[i];
+            (*instr)->origin = meant->instrs.items[i]->origin;
+            if (is_spill_code(meant->instrs.items[i]) && !(*instr = as_spill_code(written, &slots, *instr)))
+                return "the write-back has made something else of spill code";
+        }
+    }
+    return NULL;
+}
+
 void keep_rewrite(Rewrite *rewrite) {
     for (Original *original = rewrite->originals;
          original < rewrite->originals + rewrite->original_count; original++) {
@@ -251,6 +297,8 @@ void undo_rewrite(Rewrite *rewrite) {
         bridge_detach(*added);
         bridge_delete(rewrite->target, *added);
     }
+    foreach_item (slot, rewrite->slots)
+        bridge_remove_spill_slot(rewrite->target, (int)*slot);
     foreach_item (branch, rewrite->with_pair)
         bridge_drop_last_operand(*branch);
     MachineInst **next = rewrite->all;

@@ -72,7 +72,8 @@ double likely_cycles(const Workload *workload, int waves) {
 Ratio compare_prices(const Price *ours, const Price *theirs) {
     enum { PER_TRIPS = BRANCH_GUESSES * MEMORY_LEVELS * OVERLAP_GUESSES };
     enum { GUESSES = TRIP_GUESSES * PER_TRIPS };
-    double logs = 0, worst = 0;
+    double logs = 0;
+    Ratio all = {0};
     for (int guess = 0; guess < GUESSES; guess++) {
         int trips = guess / PER_TRIPS, branches = guess % BRANCH_GUESSES;
         int level = guess / BRANCH_GUESSES % MEMORY_LEVELS;
@@ -81,9 +82,20 @@ Ratio compare_prices(const Price *ours, const Price *theirs) {
         double ratio = (ours->cycles[trips][branches][level][overlap] + 1) /
                        (theirs->cycles[trips][branches][level][overlap] + 1);
         logs += log(ratio);
-        worst = MAX(worst, ratio);
+        if (ratio > all.worst)
+            all = (Ratio){0, ratio, {(uint8_t)trips, (uint8_t)branches, (uint8_t)level, (uint8_t)overlap}};
     }
-    return (Ratio){exp(logs / GUESSES), worst};
+    all.mean = exp(logs / GUESSES);
+    return all;
+}
+
+char *describe_worst_guess(Arena *arena, Ratio ratio) {
+    static const char *const trips[] = {"few", "likely", "many", "many outer"};
+    static const char *const levels[] = {"L1", "L2", "DRAM"};
+    return arena_format(arena, "%s trips, %s, data in %s, %s overlap", trips[ratio.guess.trips],
+                        ratio.guess.branches == BRANCHES_BOTH ? "both arms" : "likely arms",
+                        levels[ratio.guess.level],
+                        ratio.guess.overlap == OVERLAP_PERFECT ? "perfect" : "random");
 }
 
 HotSpot find_hot_spot(const Workload *workload, int waves) {

@@ -29,7 +29,13 @@ double likely_cycles(const Workload *workload, int waves);
 // Of one price against another, over all guesses.
 typedef struct {
     double mean, worst;
+    struct {
+        uint8_t trips, branches, level, overlap;
+    } guess; // the worst
 } Ratio;
+
+// "many trips, both arms, data in DRAM"
+char *describe_worst_guess(Arena *arena, Ratio ratio);
 
 Ratio compare_prices(const Price *ours, const Price *theirs);
 

@@ -12,8 +12,4 @@
 // it.
 int assign_registers(const PassContext *context, Function *function, Pressure budget);
 
-// Where not all can fit, sets the hints of those that should. Left to itself, the allocator gives
-// each short-lived value another register, and spills a long-lived one for each.
-void assign_busiest(const PassContext *context, Function *function, Pressure budget);
-
 #endif

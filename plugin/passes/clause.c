@@ -33,7 +33,8 @@ typedef struct {
 
 static bool is_plain_load(const Instr *instr) {
     return (instr->unit == UNIT_VMEM || instr->unit == UNIT_SMEM) &&
-           (instr->flags & (INSTR_LOAD | INSTR_STORE | INSTR_WALL)) == INSTR_LOAD;
+           (instr->flags & (INSTR_LOAD | INSTR_STORE | INSTR_WALL)) == INSTR_LOAD &&
+           !is_spill_code(instr);
 }
 
 // It emits nothing, so the loads around it are still neighbours.

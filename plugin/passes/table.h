@@ -7,6 +7,7 @@
 typedef enum {
     PASS_REWRITE, // on LLVM IR; the others work on the machine IR
     PASS_SINK,
+    PASS_SPILL,
     PASS_SCHEDULE,
     PASS_CLAUSE,
     PASS_ASSIGN,
@@ -23,7 +24,7 @@ typedef struct {
 } PassRow;
 
 extern const PassRow pass_table[PASS_COUNT];
-#define PASS_NAMES "rewrite,sink,schedule,clause,assign,long-branch"
+#define PASS_NAMES "rewrite,sink,spill,schedule,clause,assign,long-branch"
 
 static inline bool has_pass(PassSet set, Pass pass) {
     return set >> pass & 1;

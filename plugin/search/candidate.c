@@ -1,8 +1,10 @@
 #include "search/candidate.h"
 
+#include "analysis/liveness.h"
 #include "cost/estimate.h"
 #include "passes/assign.h"
 #include "passes/clause.h"
+#include "passes/spill.h"
 #include "search/tuning.h"
 
 Reduced unreduced(const Generator *generator) {
@@ -68,6 +70,20 @@ void reduce_pressure(Generator *generator, Candidate *candidate) {
     candidate->state = CANDIDATE_REDUCED;
 }
 
+bool spill_candidate(Generator *generator, Candidate *candidate) {
+    PassContext context = context_into(generator, &candidate->remarks);
+    // What is left over lets reloads start early.
+    int vgprs = candidate->limit.regs[FILE_VGPR];
+    Function *function = spill(&context, candidate->function, vgprs - vgprs / tuning.vgprs_per_reload,
+                               &candidate->stored_words);
+    if (!function)
+        return false;
+    candidate->function = candidate->stages[PASS_SPILL] = function;
+    candidate->peak = peak_pressure(context.scratch, function);
+    candidate->fits = true;
+    return true;
+}
+
 void schedule_candidate(Generator *generator, Candidate *candidate) {
     ASSERT(candidate->state == CANDIDATE_REDUCED);
     PassContext context = context_into(generator, &candidate->remarks);
@@ -87,25 +103,21 @@ void schedule_candidate(Generator *generator, Candidate *candidate) {
     }
     candidate->figures =
         estimate_figures(arena, context.target, candidate->function, context.cfg, candidate->peak);
+    candidate->figures.vgpr_spills += candidate->stored_words;
     candidate->state = CANDIDATE_SCHEDULED;
 }
 
 int assign_candidate(const Generator *generator, Candidate *candidate) {
     ASSERT(candidate->state == CANDIDATE_SCHEDULED);
     candidate->state = CANDIDATE_ASSIGNED;
-    if (!has_pass(candidate->passes, PASS_ASSIGN) ||
-        (!candidate->fits && candidate->hints != HINTS_BUSIEST))
+    if (!has_pass(candidate->passes, PASS_ASSIGN) || !candidate->fits)
         return 0;
     PassContext context = context_into(generator, &candidate->remarks);
     Function *function = function_share(generator->input->arena, candidate->function);
     Pressure budget = candidate->budget;
     budget.regs[FILE_VGPR] -= (candidate->figures.sgpr_spills + context.target->wave_size - 1) /
                               context.target->wave_size; // they go into the lanes of VGPRs
-    int lacking = 0;
-    if (!candidate->fits)
-        assign_busiest(&context, function, budget);
-    else if (!(lacking = assign_registers(&context, function, budget)))
-        candidate->hints = HINTS_ALL;
+    int lacking = assign_registers(&context, function, budget);
     if (!lacking)
         candidate->function = candidate->stages[PASS_ASSIGN] = function;
     return lacking;

@@ -23,8 +23,6 @@ typedef enum {
     CANDIDATE_CLOSED,    // it is done with, and has had no trial that ended
 } CandidateState;
 
-typedef enum { HINTS_NONE, HINTS_BUSIEST, HINTS_ALL } Hints;
-
 typedef struct {
     CandidateState state;
     int number, tier, retries;
@@ -32,8 +30,8 @@ typedef struct {
     Pressure budget; // what the tier leaves to each wave
     Pressure limit;  // for pressure: less, because no allocation packs perfectly
     Reduced reduced;
-    bool fits; // the reduced function fits the budget
-    Hints hints;
+    bool fits;        // the budget, if need be with spill code of its own
+    int stored_words; // by that code
     const Function *stages[PASS_COUNT]; // behind each pass; NULL where that changed nothing
     const Function *function;           // the last of them
     Pressure peak;
@@ -56,10 +54,16 @@ Reduced unreduced(const Generator *generator);
 
 // Schedules and sinks toward its limit.
 void reduce_pressure(Generator *generator, Candidate *candidate);
+// For one that does not fit; returns whether it now does.
+bool spill_candidate(Generator *generator, Candidate *candidate);
 // Spends what the limit leaves on throughput and clauses.
 void schedule_candidate(Generator *generator, Candidate *candidate);
 // Returns how many registers the assignment lacked.
 int assign_candidate(const Generator *generator, Candidate *candidate);
+
+static inline bool is_assigned(const Candidate *candidate) {
+    return candidate->stages[PASS_ASSIGN];
+}
 
 PassSet changed_by(const Candidate *candidate);
 

@@ -91,17 +91,35 @@ static Candidate *add_candidate(Search *search, const Candidate *reduced) {
     PUSH(arena, search->candidates, candidate);
     candidate->number = (int)search->candidates.count;
     candidate->orders = orders_for(search, candidate);
-    const Function *sunk = candidate->reduced.sunk;
-    const Workload *least = sunk == generator->input
-                                ? search->best_case.workload
-                                : least_workload(arena, context->target, sunk, context->cfg);
+    const Workload *least =
+        changed_by(candidate) ? least_workload(arena, context->target, candidate->function, context->cfg)
+                              : search->best_case.workload;
     candidate->figures =
-        (Figures){.used = candidate->peak, .tier = candidate->tier, .workload = least};
+        (Figures){.used = candidate->peak, .tier = candidate->tier, .vgpr_spills = candidate->stored_words, .workload = least};
     return candidate;
 }
 
 static Ratio work_against(const Search *search, const Candidate *candidate, const Figures *other) {
     return judge(search->context->target, GOAL_SPEED, &candidate->figures, other).time;
+}
+
+static Candidate variant_of(const Candidate *other) {
+    return (Candidate){.tier = other->tier,
+                       .retries = other->retries,
+                       .passes = other->passes,
+                       .budget = other->budget,
+                       .limit = other->limit,
+                       .reduced = other->reduced,
+                       .stages = {[PASS_SINK] = other->stages[PASS_SINK]},
+                       .function = other->reduced.function,
+                       .peak = other->reduced.peak};
+}
+
+static void generate_spilled(Search *search, Candidate plan) {
+    if (has_pass(plan.passes, PASS_SPILL) && plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR] &&
+        plan.peak.regs[FILE_AGPR] <= plan.budget.regs[FILE_AGPR] &&
+        search->generator.input->facts.kernel && spill_candidate(&search->generator, &plan))
+        add_candidate(search, &plan);
 }
 
 // The peak decides most of what is spilled, so clones that only lower the rest may not pay.
@@ -116,6 +134,8 @@ static void generate_modest(Search *search, const Candidate *thorough) {
     Candidate *modest = add_candidate(search, &plan);
     if (work_against(search, modest, &thorough->figures).mean > tuning.modest_work)
         search->candidates.count--;
+    else
+        generate_spilled(search, variant_of(modest));
 }
 
 static void generate_from(Search *search, Reduced reduced, int first, int last, bool any_cost) {
@@ -133,8 +153,10 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
                        waves_of_tier(target, tier), plan.peak.regs[FILE_SGPR],
                        plan.peak.regs[FILE_VGPR], plan.peak.regs[FILE_AGPR]);
             search->refusals = plan.refusals;
-            if (tier == stock->tier)
+            if (tier == stock->tier) {
                 generate_modest(search, add_candidate(search, &plan));
+                generate_spilled(search, variant_of(&plan));
+            }
             return;
         }
         Candidate *candidate = add_candidate(search, &plan);
@@ -159,33 +181,19 @@ void generate_costly_tiers(Search *search) {
         generate_from(search, top->reduced, top->tier + 1, search->context->target->top_tier, true);
 }
 
-static Candidate variant_of(const Candidate *other) {
-    return (Candidate){.tier = other->tier,
-                       .retries = other->retries + 1,
-                       .passes = other->passes,
-                       .budget = other->budget,
-                       .limit = other->limit,
-                       .reduced = other->reduced};
-}
-
 void generate_roomier(Search *search, const Candidate *tight, int lacking) {
     if (tight->retries == tuning.most_retries)
         return;
     Candidate plan = variant_of(tight);
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
     plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / 8);
-    reduce_pressure(&search->generator, &plan);
+    plan.retries++;
+    if (!tight->stored_words)
+        reduce_pressure(&search->generator, &plan);
     if (plan.peak.regs[FILE_VGPR] < tight->peak.regs[FILE_VGPR])
         add_candidate(search, &plan);
-}
-
-void generate_hinted(Search *search, const Candidate *spilling) {
-    Candidate plan = variant_of(spilling);
-    plan.limit = pressure_max(plan.limit, plan.reduced.peak);
-    reduce_pressure(&search->generator, &plan);
-    plan.limit = spilling->limit;
-    plan.hints = HINTS_BUSIEST;
-    add_candidate(search, &plan);
+    else if (search->stock.figures.vgpr_spills && plan.tier == search->stock.figures.tier)
+        generate_spilled(search, plan);
 }
 
 Candidate *generate_clauses_only(Search *search, bool safe) {
@@ -205,6 +213,8 @@ Candidate *generate_forced(Search *search) {
         plan.limit.regs[file] = plan.budget.regs[file] = (int)search->context->options->max_regs;
     reduce_pressure(&search->generator, &plan);
     search->refusals = plan.refusals;
+    if (search->context->options->force_spills && plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR])
+        spill_candidate(&search->generator, &plan);
     Candidate *candidate = add_candidate(search, &plan);
     candidate->orders = (Orders){0};
     return candidate;

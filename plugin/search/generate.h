@@ -15,8 +15,6 @@ void generate_costly_tiers(Search *search);
 
 // The candidate lacked VGPRs: adds one with that much more margin, if there is one.
 void generate_roomier(Search *search, const Candidate *tight, int lacking);
-// The candidate cannot fit: adds the same with hints for the values that should not be spilled.
-void generate_hinted(Search *search, const Candidate *spilling);
 // LLVM's order, with Spillway's clauses. With `safe`, these leave room for any allocation.
 Candidate *generate_clauses_only(Search *search, bool safe);
 // For -spillway-max-regs.

@@ -13,13 +13,16 @@ static Ratio time_against(const Target *target, const Figures *ours, const Figur
     int limits[] = {MAX(our_waves, their_waves), their_waves,
                     MAX(group, their_waves / 2 / group * group)};
     int guesses = target->waves_unknown ? (int)COUNT_OF(limits) : 1;
-    Ratio all = {1, 0};
+    Ratio all = {0};
+    double mean = 1;
     for (int i = 0; i < guesses; i++) {
         Price price = price_workload(ours->workload, MIN(our_waves, limits[i]));
         Price baseline = price_workload(theirs->workload, MIN(their_waves, limits[i]));
         Ratio ratio = compare_prices(&price, &baseline);
-        all = (Ratio){all.mean * pow(ratio.mean, 1.0 / guesses), MAX(all.worst, ratio.worst)};
+        mean *= pow(ratio.mean, 1.0 / guesses);
+        all = ratio.worst > all.worst ? ratio : all;
     }
+    all.mean = mean;
     return all;
 }
 
@@ -57,7 +60,7 @@ static const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
 }
 
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs) {
-    Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs), 0};
+    Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs), .merit = 1};
     double waves = (double)waves_of_tier(target, ours->tier) / waves_of_tier(target, theirs->tier);
     double bonus = goal == GOAL_OCCUPANCY ? tuning.wave_bonus_for_occupancy : tuning.wave_bonus;
     double spills = MAX(-1.0, MIN(spill_penalty(ours) - spill_penalty(theirs), 1.0));

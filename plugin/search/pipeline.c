@@ -77,7 +77,7 @@ static PipelineResult finish_pipeline(Search *search) {
     const Function *output = run_long_branch(search);
     print_stages(search);
     PipelineResult result = {.changed = changed_by(best), .orders = best->orders};
-    bool moved = result.changed & (1U << PASS_SINK | 1U << PASS_SCHEDULE);
+    bool moved = result.changed & (1U << PASS_SINK | 1U << PASS_SPILL | 1U << PASS_SCHEDULE);
     if (host->explains) {
         measure_candidate(search, best);
         explain_pressure(best->orders.min_waves ? &search->generator.context : context, output,
@@ -89,7 +89,7 @@ static PipelineResult finish_pipeline(Search *search) {
     }
 
     Fault fault = context->options->plant_fault;
-    result.only_adds = !rewritten && !fault && !moved && !best->hints;
+    result.only_adds = !rewritten && !fault && !moved && !is_assigned(best);
     if (!result.changed && result.only_adds)
         return result;
     result.function =

@@ -77,8 +77,8 @@ static double hold_against_stock(Search *search, Candidate *candidate) {
     const char *fault = verdict.harm         ? verdict.harm
                         : is_better(verdict) ? NULL
                                              : "it gains nothing";
-    trace_step(search, candidate, "has time %.3f, at worst %.3f, and merit %.3f%s%s",
-               verdict.time.mean, verdict.time.worst, verdict.merit, fault ? ": " : "",
+    trace_step(search, candidate, "has time %.3f, at worst %.3f (%s), and merit %.3f%s%s",
+               verdict.time.mean, verdict.time.worst, describe_worst_guess(search->generator.input->arena, verdict.time), verdict.merit, fault ? ": " : "",
                fault ? fault : "");
     if (fault && !search->rejected) {
         search->reason = fault;
@@ -89,13 +89,6 @@ static double hold_against_stock(Search *search, Candidate *candidate) {
     return verdict.merit;
 }
 
-static void follow_up_on_spills(Search *search, const Candidate *candidate) {
-    if (candidate->fits && candidate->hints)
-        generate_roomier(search, candidate, candidate->figures.vgpr_spills + 1);
-    else if (!candidate->fits && !candidate->hints && has_pass(candidate->passes, PASS_ASSIGN))
-        generate_hinted(search, candidate);
-}
-
 static void evaluate_on_trial(Search *search, Candidate *candidate, double promise) {
     search->trials++;
     if (!measure_candidate(search, candidate)) {
@@ -103,8 +96,9 @@ static void evaluate_on_trial(Search *search, Candidate *candidate, double promi
         return;
     }
     const Figures *figures = &candidate->figures;
-    bool delivers = figures->tier >= candidate->tier && !figures->vgpr_spills;
-    search->needs_hints |= candidate->fits && !candidate->hints && !delivers;
+    int lacking = figures->vgpr_spills - candidate->stored_words;
+    bool delivers = figures->tier >= candidate->tier && lacking <= 0;
+    search->needs_hints |= candidate->fits && !is_assigned(candidate) && !delivers;
     if (!is_measured(&search->stock) && search->best == &search->stock &&
         beats_best_case(search, *figures, false)) {
         choose(search, candidate, 0, "LLVM's code cannot be better");
@@ -116,8 +110,8 @@ static void evaluate_on_trial(Search *search, Candidate *candidate, double promi
     double merit = hold_against_stock(search, candidate);
     if (delivers && candidate->fits)
         search->optimism *= merit / promise;
-    if (figures->vgpr_spills && search->trials < search->context->options->trials)
-        follow_up_on_spills(search, candidate);
+    if (lacking > 0 && is_assigned(candidate) && search->trials < search->context->options->trials)
+        generate_roomier(search, candidate, lacking + 1);
 }
 
 static void evaluate_without_trial(Search *search, Candidate *candidate) {
@@ -163,6 +157,20 @@ static void evaluate(Search *search, Candidate *candidate, double promise) {
     }
 }
 
+static void prepare(Search *search, Candidate *candidate, const Figures *stock) {
+    int lacking;
+    if (candidate->state == CANDIDATE_REDUCED) {
+        schedule_candidate(&search->generator, candidate);
+        if (search->context->options->trace) {
+            Ratio time = judge(search->context->target, GOAL_SPEED, &candidate->figures, stock).time;
+            trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean, time.worst);
+        }
+    } else if ((lacking = assign_candidate(&search->generator, candidate))) {
+        trace_step(search, candidate, "lacks %d registers to be assigned", lacking);
+        generate_roomier(search, candidate, lacking);
+    }
+}
+
 // Each step can only lower a candidate's promise, so the most promising one takes the next.
 static void advance_candidates(Search *search) {
     unsigned most_trials = search->context->options->trials;
@@ -173,13 +181,10 @@ static void advance_candidates(Search *search) {
         Candidate *candidate = most_promising(search, &stock, &promise);
         if (!candidate)
             return;
-        int lacking;
-        if (candidate->state == CANDIDATE_REDUCED)
-            schedule_candidate(&search->generator, candidate);
-        else if (candidate->state != CANDIDATE_SCHEDULED)
+        if (candidate->state == CANDIDATE_ASSIGNED)
             evaluate(search, candidate, promise);
-        else if ((lacking = assign_candidate(&search->generator, candidate)))
-            generate_roomier(search, candidate, lacking);
+        else
+            prepare(search, candidate, &stock);
     }
 }
 

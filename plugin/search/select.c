@@ -19,10 +19,11 @@ static bool may_lessen_spills(const Search *search, const Candidate *candidate) 
 // Infinite if the candidate is not worth evaluating.
 static double promise_of(const Search *search, const Candidate *candidate, const Figures *stock) {
     Goal goal = search->context->options->goal;
-    bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !candidate->hints &&
+    bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !is_assigned(candidate) &&
                       has_pass(candidate->passes, PASS_ASSIGN);
     if (candidate->state > CANDIDATE_ASSIGNED ||
-        (candidate->fits ? unassigned && search->needs_hints : search->evidence == BY_MARGIN))
+        (candidate->fits ? unassigned && (search->needs_hints || candidate->stored_words)
+                         : search->evidence == BY_MARGIN))
         return INFINITY;
     Figures expected = candidate->figures;
     if (search->evidence != BY_ESTIMATE)
@@ -30,8 +31,7 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     Verdict verdict = judge(search->context->target, goal, &expected, stock);
     // What a candidate saves that still spills, only a trial tells.
     if (!candidate->fits && search->evidence == BY_TRIAL) {
-        bool worth = candidate->hints ||
-                     (search->best == &search->stock && may_lessen_spills(search, candidate));
+        bool worth = search->best == &search->stock && may_lessen_spills(search, candidate);
         return worth ? LAST_RESORT + verdict.time.mean : INFINITY;
     }
     if (goal == GOAL_SPEED && !stock->vgpr_spills && verdict.time.worst > tuning.estimate_doubt)
@@ -40,11 +40,13 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     double bar = search->best != &search->stock    ? search->best_merit * tuning.worth_another
                  : search->evidence == BY_ESTIMATE ? tuning.least_gain
                                                    : tuning.worth_a_trial;
-    if (promise >= bar)
-        return INFINITY;
     // More waves are no use to a function that keeps its spills, so these go first.
-    bool ends_spills = stock->vgpr_spills && search->best == &search->stock &&
+    bool ends_spills = stock->vgpr_spills && !expected.vgpr_spills && search->best == &search->stock &&
                        candidate->tier == stock->tier && goal == GOAL_SPEED;
+    // Only a trial shows what LLVM's spill code costs.
+    bool unknown = stock->vgpr_spills && search->evidence == BY_TRIAL && !is_measured(&search->stock);
+    if (promise >= bar && !unknown && !(ends_spills && verdict.time.mean < tuning.estimate_doubt))
+        return INFINITY;
     return promise * (unassigned ? tuning.unassigned_risk : 1) - (ends_spills ? LAST_RESORT : 0);
 }
 
@@ -76,8 +78,8 @@ bool is_sure_to_fit(const Search *search, const Candidate *candidate) {
     if (input->facts.xnack && !candidate->orders.own_clauses)
         return false;
     Pressure needed = most_needed(input, candidate->peak);
-    if (candidate->hints == HINTS_ALL)
+    if (is_assigned(candidate))
         needed.regs[FILE_VGPR] = candidate->budget.regs[FILE_VGPR];
-    return !needed.regs[FILE_AGPR] && fits(needed, candidate->budget) &&
+    return !candidate->stored_words && !needed.regs[FILE_AGPR] && fits(needed, candidate->budget) &&
            fits(needed, search->context->target->allocatable);
 }

@@ -61,6 +61,8 @@ const Tuning tuning = {
     .least_slack = 5,
     // Pressure counts lanes that may be undefined, and the allocator does not.
     .overstated = 2,
+    // Where values are spilled, one VGPR of this many is kept for reloads in flight.
+    .vgprs_per_reload = 64,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
     // Of a budget, each with a wider margin.

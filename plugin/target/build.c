@@ -2,14 +2,27 @@
 
 #include <string.h>
 
-Instr *new_copy(Function *function, Operand to, Operand from) {
-    Instr *instr = instr_new(function, OPCODE_COPY, 2);
-    instr->operands[0] = (Operand){to.lanes, to.lanes, to.reg, 0, OPERAND_DEF};
-    instr->operands[1] = (Operand){from.lanes, from.effective, from.reg, 1, 0};
-    instr->flags = INSTR_COPY | INSTR_PER_THREAD | INSTR_REPEATABLE;
-    instr->unit = UNIT_VALU;
-    instr->latency = instr->slots = (uint8_t)count_words(to.lanes);
+uint32_t add_stack_slot(Function *function, int words) {
+    return add_reg(function,
+                   (Reg){.lanes = lanes_of_words((unsigned)words), .file = FILE_NONE, .align = 1});
+}
+
+Instr *new_spill_code(Function *function, bool store, uint32_t slot, Operand value) {
+    Instr *instr = instr_new(function, store ? OPCODE_SPILL : OPCODE_RELOAD, 2);
+    Lanes lanes = function->regs.items[slot].lanes;
+    instr->flags = INSTR_PER_THREAD | INSTR_FRAME_INDEX | (store ? INSTR_STORE : INSTR_LOAD);
+    *spill_slot(instr) = (Operand){lanes, lanes, slot, 1, store ? OPERAND_DEF : 0};
+    *spilled_value(instr) = value;
+    instr->operands[0].flags |= OPERAND_DEF;
+    instr->unit = UNIT_VMEM;
+    instr->slots = (uint8_t)count_words(lanes);
+    instr->size = 8;
     return instr;
+}
+
+bool is_spill_code(const Instr *instr) {
+    return instr->flags & INSTR_FRAME_INDEX && instr->origin == NO_ID && instr->operand_count == 2 &&
+           !strcmp(instr->name, instr->flags & INSTR_STORE ? OPCODE_SPILL : OPCODE_RELOAD);
 }
 
 static bool is_run_of_vgprs(const Function *function, const Operand *operand) {

@@ -15,8 +15,6 @@ enum {
     ATTEMPTS_PER_ORDER = 3,
     BANKS = 4,
     MOST_COPIES_WEIGHED = 16,
-    SHORT_LIFE = 50, // in steps of time; lives much shorter than this count alike
-    RELOAD_ROOM = 2, // VGPRs left free for the values that are spilled
 };
 
 typedef struct {
@@ -197,27 +195,6 @@ static void order_turns(Assigner *assigner, bool widest_first) {
     qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
 }
 
-// The allocator's own measure of what it spills first: a long life with few accesses.
-static void order_by_idleness(Assigner *assigner, Arena *scratch) {
-    const Function *function = assigner->function;
-    double *accesses = NEW(scratch, double, function->regs.count);
-    foreach_block (block, function) {
-        foreach_instr (instr, block) {
-            foreach_operand (operand, instr)
-                accesses[operand->reg] += block->frequency;
-        }
-    }
-    foreach_item (turn, assigner->turns) {
-        double life = 0;
-        foreach_segment (segment, &assigner->ranges, turn->reg)
-            life += segment->end - segment->begin;
-        life /= reg_width(reg_at(assigner, turn->reg));
-        double idleness = (life + SHORT_LIFE) / accesses[turn->reg];
-        memcpy(&turn->key, &idleness, sizeof turn->key); // positive doubles sort as their bits do
-    }
-    qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
-}
-
 static Assigner assigner_new(Arena *scratch, const Function *function, RegFile file, int limit) {
     Assigner assigner = {.function = function, .file = file, .split = 1};
     bool any = false;
@@ -310,23 +287,4 @@ int assign_registers(const PassContext *context, Function *function, Pressure bu
         remark_on_assignment(context, function);
     arena_release(scratch, mark);
     return lacking;
-}
-
-void assign_busiest(const PassContext *context, Function *function, Pressure budget) {
-    Arena *scratch = context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    Assigner assigner =
-        assigner_new(scratch, function, FILE_VGPR, budget.regs[FILE_VGPR] - RELOAD_ROOM);
-    if (assigner.turns.count) {
-        order_by_idleness(&assigner, scratch);
-        start_attempt(&assigner, scratch);
-    }
-    foreach_item (turn, assigner.turns) {
-        int place = find_place(&assigner, turn->reg);
-        if (place >= 0 && place + width_of(&assigner, turn->reg) <= assigner.limit)
-            settle(&assigner, turn->reg, place);
-    }
-    function_own_regs(function);
-    set_hints(&assigner, function);
-    arena_release(scratch, mark);
 }

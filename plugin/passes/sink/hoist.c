@@ -130,7 +130,7 @@ static uint32_t highest_site(const Layout *layout, const Move *move) {
         const Body *body = &layout->bodies[block];
         if (body->last < move->earliest || !loop_contains(cfg, loop_of(cfg, home), block))
             break;
-        if (body->open && loop_of(cfg, block) == loop_of(cfg, home))
+        if (body->open && !body->hand_scheduled && loop_of(cfg, block) == loop_of(cfg, home))
             site = MAX(move->earliest, body->first);
         block = layout->opaque_exec ? NO_ID : cfg->blocks[block].idom;
     }

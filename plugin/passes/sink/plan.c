@@ -103,8 +103,7 @@ static Refusal serve_use(Round *round, Plan *plan, Provider *provider, const Acc
     if (!can_serve(layout, plan, *provider, use->at) ||
         clone_helps(round, plan, *provider, site, use->at)) {
         if (site == NO_ID)
-            return layout->bodies[block_at(layout, use->at)].hand_scheduled ? REFUSED_HAND_SCHEDULED
-                                                                            : REFUSED_PROLOGUE;
+            return REFUSED_PROLOGUE;
         Refusal refusal = add_clone(round, plan, provider, site);
         if (refusal)
             return refusal;

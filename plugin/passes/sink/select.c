@@ -34,13 +34,13 @@ static bool ends_uniformly(const Layout *layout, uint32_t block) {
         if (writes_exec(layout->function, layout->positions[at].instr))
             return false;
     }
-    return layout->bodies[block].open;
+    return layout->bodies[block].open && !layout->bodies[block].hand_scheduled;
 }
 
 static bool find_fork(const Layout *layout, uint32_t join, Fork *fork) {
     const Function *function = layout->function;
     const IdList *from = &function->blocks.items[join].predecessors;
-    if (!join || from->count != 2 || !layout->bodies[join].open ||
+    if (!join || from->count != 2 || !layout->bodies[join].open || layout->bodies[join].hand_scheduled ||
         layout->bodies[join].first != start_of(layout, join))
         return false;
     uint32_t head = layout->cfg->blocks[join].idom;

@@ -230,7 +230,11 @@ static Refusal add_step(Planner *planner, uint32_t at) {
         return refusal;
     if (slice->step_count == LONGEST_SLICE || ++planner->tried > MOST_STEPS_TRIED)
         return REFUSED_NO_GAIN;
-    const Instr *instr = planner->round->layout->positions[at].instr;
+    const Layout *layout = planner->round->layout;
+    const Instr *instr = layout->positions[at].instr;
+    // An author's schedule has room for arithmetic, but places each load and counts on that.
+    if (instr->flags & INSTR_LOAD && layout->bodies[block_at(layout, slice->site)].hand_scheduled)
+        return REFUSED_HAND_SCHEDULED;
     slice->steps[slice->step_count++] = at;
     slice->cost += instr_cost(planner->round->context, instr);
     if (expense(slice) >= planner->bound)
