@@ -4,6 +4,8 @@
 
 #define FEW_TRIPS 4.0
 #define MANY_TRIPS 1000.0
+// Latencies vary, so even waves that have fallen into step queue for this share of the time.
+#define STEADY_QUEUES 0.3
 
 static double phase_cycles(const Demand *demand, int group_waves, int waves, OverlapGuess overlap) {
     double alone = demand->alone, customers = waves, busy[UNIT_COUNT];
@@ -15,7 +17,8 @@ static double phase_cycles(const Demand *demand, int group_waves, int waves, Ove
     for (int unit = 0; unit < UNIT_COUNT; unit++)
         busy[unit] = party * demand->busy[unit];
     double perfect = MAX(busiest_cycles(busy), alone / customers);
-    return (overlap == OVERLAP_PERFECT ? perfect : shared_cycles(alone, busy, customers)) / party;
+    double random = shared_cycles(alone, busy, customers);
+    return (overlap == OVERLAP_STEADY ? perfect + (random - perfect) * STEADY_QUEUES : random) / party;
 }
 
 typedef struct {
@@ -95,7 +98,7 @@ char *describe_worst_guess(Arena *arena, Ratio ratio) {
     return arena_format(arena, "%s trips, %s, data in %s, %s overlap", trips[ratio.guess.trips],
                         ratio.guess.branches == BRANCHES_BOTH ? "both arms" : "likely arms",
                         levels[ratio.guess.level],
-                        ratio.guess.overlap == OVERLAP_PERFECT ? "perfect" : "random");
+                        ratio.guess.overlap == OVERLAP_STEADY ? "steady" : "random");
 }
 
 HotSpot find_hot_spot(const Workload *workload, int waves) {

@@ -14,8 +14,8 @@ typedef enum {
     TRIP_GUESSES
 } TripGuess;
 
-// Waves may take turns at the busiest unit perfectly, or meet there at random.
-typedef enum { OVERLAP_PERFECT, OVERLAP_RANDOM, OVERLAP_GUESSES } OverlapGuess;
+// Waves may fall into step and take turns at the busiest unit, or meet there at random.
+typedef enum { OVERLAP_STEADY, OVERLAP_RANDOM, OVERLAP_GUESSES } OverlapGuess;
 
 typedef struct {
     double cycles[TRIP_GUESSES][BRANCH_GUESSES][MEMORY_LEVELS][OVERLAP_GUESSES];

@@ -8,8 +8,7 @@
 
 #include "passes/pass.h"
 
-// Sets each Reg.hint if all fit the budget. Returns by how many registers the best attempt missed
-// it.
+// Sets Reg.hint for all that find a place. Returns by how many registers the rest miss the budget.
 int assign_registers(const PassContext *context, Function *function, Pressure budget);
 
 #endif

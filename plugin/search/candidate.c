@@ -115,11 +115,12 @@ int assign_candidate(const Generator *generator, Candidate *candidate) {
     PassContext context = context_into(generator, &candidate->remarks);
     Function *function = function_share(generator->input->arena, candidate->function);
     Pressure budget = candidate->budget;
-    budget.regs[FILE_VGPR] -= (candidate->figures.sgpr_spills + context.target->wave_size - 1) /
-                              context.target->wave_size; // they go into the lanes of VGPRs
+    // SGPRs spill into the lanes of VGPRs, which LLVM takes from the top before it reads any hint.
+    int excess = candidate->peak.regs[FILE_SGPR] + 2 * tuning.sgpr_margin - budget.regs[FILE_SGPR];
+    budget.regs[FILE_VGPR] -= (MAX(excess, 0) + context.target->wave_size - 1) / context.target->wave_size;
     int lacking = assign_registers(&context, function, budget);
-    if (!lacking)
-        candidate->function = candidate->stages[PASS_ASSIGN] = function;
+    candidate->assigned = !lacking;
+    candidate->function = candidate->stages[PASS_ASSIGN] = function;
     return lacking;
 }
 

@@ -91,16 +91,17 @@ static Candidate *add_candidate(Search *search, const Candidate *reduced) {
     PUSH(arena, search->candidates, candidate);
     candidate->number = (int)search->candidates.count;
     candidate->orders = orders_for(search, candidate);
-    const Workload *least =
+    candidate->work =
         changed_by(candidate) ? least_workload(arena, context->target, candidate->function, context->cfg)
                               : search->best_case.workload;
     candidate->figures =
-        (Figures){.used = candidate->peak, .tier = candidate->tier, .vgpr_spills = candidate->stored_words, .workload = least};
+        (Figures){.used = candidate->peak, .tier = candidate->tier, .vgpr_spills = candidate->stored_words, .workload = candidate->work};
     return candidate;
 }
 
 static Ratio work_against(const Search *search, const Candidate *candidate, const Figures *other) {
-    return judge(search->context->target, GOAL_SPEED, &candidate->figures, other).time;
+    Figures work = {.tier = candidate->tier, .workload = candidate->work};
+    return judge(search->context->target, GOAL_SPEED, &work, other).time;
 }
 
 static Candidate variant_of(const Candidate *other) {
@@ -138,7 +139,15 @@ static void generate_modest(Search *search, const Candidate *thorough) {
         generate_spilled(search, variant_of(modest));
 }
 
-static void generate_from(Search *search, Reduced reduced, int first, int last, bool any_cost) {
+// Whether the top tier would be worth a trial against this one, if it came for nothing.
+static bool wants_waves(const Search *search, int tier) {
+    const Target *target = search->context->target;
+    Figures here = {.tier = tier, .workload = search->estimated.workload}, top = here;
+    top.tier = target->top_tier;
+    return judge(target, GOAL_SPEED, &top, &here).merit < tuning.worth_a_trial;
+}
+
+static void generate_from(Search *search, Reduced reduced, int first, int last, bool for_waves) {
     const Target *target = search->generator.context.target;
     const Figures *stock = &search->stock.figures;
     for (int tier = first; tier <= last; tier++) {
@@ -160,8 +169,12 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
             return;
         }
         Candidate *candidate = add_candidate(search, &plan);
-        if (!any_cost && work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
+        if (!for_waves && !stock->vgpr_spills && work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
             trace_step(search, candidate, "does too much work, and so would any higher tier");
+            search->too_costly = candidate;
+            return;
+        }
+        if (!for_waves && !wants_waves(search, tier)) {
             search->too_costly = candidate;
             return;
         }
@@ -170,9 +183,7 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
 }
 
 void generate_tiers(Search *search, int first, int last) {
-    bool any_cost =
-        search->context->options->goal == GOAL_OCCUPANCY || search->stock.figures.vgpr_spills;
-    generate_from(search, unreduced(&search->generator), first, last, any_cost);
+    generate_from(search, unreduced(&search->generator), first, last, search->context->options->goal == GOAL_OCCUPANCY);
 }
 
 void generate_costly_tiers(Search *search) {
@@ -188,12 +199,31 @@ void generate_roomier(Search *search, const Candidate *tight, int lacking) {
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
     plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / 8);
     plan.retries++;
+    plan.lacked = lacking;
     if (!tight->stored_words)
         reduce_pressure(&search->generator, &plan);
     if (plan.peak.regs[FILE_VGPR] < tight->peak.regs[FILE_VGPR])
         add_candidate(search, &plan);
     else if (search->stock.figures.vgpr_spills && plan.tier == search->stock.figures.tier)
         generate_spilled(search, plan);
+}
+
+bool generate_with_slack(Search *search, Candidate *full) {
+    int limit = full->limit.regs[FILE_VGPR];
+    int slack = MAX(tuning.least_for_loads, limit / tuning.vgprs_per_load);
+    if (full->has_slack || full->retries || !full->fits || full->stored_words ||
+        full->peak.regs[FILE_VGPR] < limit - slack / 2 ||
+        work_against(search, full, &full->figures).mean * tuning.most_stalls > 1)
+        return false;
+    Candidate plan = variant_of(full);
+    plan.has_slack = full->has_slack = true;
+    plan.limit.regs[FILE_VGPR] -= slack;
+    reduce_pressure(&search->generator, &plan);
+    plan.limit = full->limit;
+    if (plan.reduced.sunk == full->reduced.sunk)
+        return false;
+    schedule_candidate(&search->generator, add_candidate(search, &plan));
+    return true;
 }
 
 Candidate *generate_clauses_only(Search *search, bool safe) {

@@ -9,6 +9,7 @@
 typedef struct {
     const char *harm; // why ours must not replace theirs, in words; or NULL
     Ratio time;       // modelled
+    double tolerance; // for the worst guess
     double merit;     // 1 for as good as theirs; lower is better
 } Verdict;
 

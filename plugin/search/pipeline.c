@@ -89,7 +89,7 @@ static PipelineResult finish_pipeline(Search *search) {
     }
 
     Fault fault = context->options->plant_fault;
-    result.only_adds = !rewritten && !fault && !moved && !is_assigned(best);
+    result.only_adds = !rewritten && !fault && !moved && !best->stages[PASS_ASSIGN];
     if (!result.changed && result.only_adds)
         return result;
     result.function =

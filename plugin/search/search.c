@@ -70,8 +70,7 @@ static void choose(Search *search, Candidate *candidate, double merit, const cha
     trace_step(search, candidate, "is the best so far: %s", why);
 }
 
-// Returns the candidate's merit.
-static double hold_against_stock(Search *search, Candidate *candidate) {
+static Verdict hold_against_stock(Search *search, Candidate *candidate) {
     Verdict verdict = judge(search->context->target, search->context->options->goal,
                             &candidate->figures, &search->stock.figures);
     const char *fault = verdict.harm         ? verdict.harm
@@ -86,10 +85,11 @@ static double hold_against_stock(Search *search, Candidate *candidate) {
     }
     if (!fault && verdict.merit < search->best_merit)
         choose(search, candidate, verdict.merit, "by its merit");
-    return verdict.merit;
+    return verdict;
 }
 
-static void evaluate_on_trial(Search *search, Candidate *candidate, double promise) {
+static void evaluate_on_trial(Search *search, Candidate *candidate) {
+    Candidate expected = *candidate;
     search->trials++;
     if (!measure_candidate(search, candidate)) {
         search->reason = search->rejected ? search->reason : "LLVM could not finish a trial";
@@ -98,7 +98,7 @@ static void evaluate_on_trial(Search *search, Candidate *candidate, double promi
     const Figures *figures = &candidate->figures;
     int lacking = figures->vgpr_spills - candidate->stored_words;
     bool delivers = figures->tier >= candidate->tier && lacking <= 0;
-    search->needs_hints |= candidate->fits && !is_assigned(candidate) && !delivers;
+    search->needs_hints |= candidate->fits && !candidate->assigned && !delivers;
     if (!is_measured(&search->stock) && search->best == &search->stock &&
         beats_best_case(search, *figures, false)) {
         choose(search, candidate, 0, "LLVM's code cannot be better");
@@ -107,10 +107,13 @@ static void evaluate_on_trial(Search *search, Candidate *candidate, double promi
     measure_stock(search);
     if (!is_measured(&search->stock))
         return;
-    double merit = hold_against_stock(search, candidate);
-    if (delivers && candidate->fits)
-        search->optimism *= merit / promise;
-    if (lacking > 0 && is_assigned(candidate) && search->trials < search->context->options->trials)
+    Verdict verdict = hold_against_stock(search, candidate);
+    if (delivers && candidate->fits) {
+        Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
+        search->optimism = verdict.merit / promised.merit;
+        search->worst_error = verdict.time.worst / promised.time.worst;
+    }
+    if (lacking > 0 && candidate->fits && search->trials < search->context->options->trials)
         generate_roomier(search, candidate, lacking + 1);
 }
 
@@ -139,36 +142,50 @@ static Figures stock_to_beat(const Search *search) {
     return stock;
 }
 
-static void evaluate(Search *search, Candidate *candidate, double promise) {
+static bool seems_harmless(const Search *search, const Candidate *candidate) {
     Figures expected = candidate->figures;
     expected.tier = candidate->tier;
+    return search->evidence != BY_ESTIMATE && !is_measured(&search->stock) &&
+           beats_best_case(search, expected, true);
+}
+
+// LLVM's own code is measured before more work goes into a candidate that it may well beat.
+static bool needs_stock(const Search *search, const Candidate *candidate) {
+    return search->evidence == BY_TRIAL && search->stock.state == CANDIDATE_ASSIGNED &&
+           candidate->state != CANDIDATE_REDUCED && !seems_harmless(search, candidate);
+}
+
+static void evaluate(Search *search, Candidate *candidate, double promise) {
     trace_step(search, candidate, "promises %.3f", promise);
-    bool harmless = search->evidence != BY_ESTIMATE && !is_measured(&search->stock) &&
-                    beats_best_case(search, expected, true);
-    if (harmless && is_sure_to_fit(search, candidate)) {
+    if (seems_harmless(search, candidate) && is_sure_to_fit(search, candidate)) {
         candidate->orders.vgprs = candidate->orders.agprs = candidate->orders.sgprs = 0;
         choose(search, candidate, 0, "it is sure to fit, and LLVM's code cannot be better");
-    } else if (search->evidence != BY_TRIAL) {
-        evaluate_without_trial(search, candidate);
-    } else if (harmless || is_measured(&search->stock)) {
-        evaluate_on_trial(search, candidate, promise);
+    } else if (search->evidence == BY_TRIAL) {
+        evaluate_on_trial(search, candidate);
     } else {
-        measure_stock(search);
+        evaluate_without_trial(search, candidate);
     }
 }
 
 static void prepare(Search *search, Candidate *candidate, const Figures *stock) {
-    int lacking;
     if (candidate->state == CANDIDATE_REDUCED) {
         schedule_candidate(&search->generator, candidate);
-        if (search->context->options->trace) {
-            Ratio time = judge(search->context->target, GOAL_SPEED, &candidate->figures, stock).time;
-            trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean, time.worst);
-        }
-    } else if ((lacking = assign_candidate(&search->generator, candidate))) {
-        trace_step(search, candidate, "lacks %d registers to be assigned", lacking);
-        generate_roomier(search, candidate, lacking);
+        search->sample = candidate->fits && !candidate->stored_words ? candidate : search->sample;
+        Ratio time = expected_verdict(search, candidate, stock).time;
+        trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean, time.worst);
+        if (time.mean > 1 && stock->vgpr_spills)
+            generate_with_slack(search, candidate);
+        return;
     }
+    if (generate_with_slack(search, candidate))
+        return;
+    int lacking = assign_candidate(&search->generator, candidate);
+    if (!lacking)
+        return;
+    trace_step(search, candidate, "lacks %d registers to be assigned", lacking);
+    // Where less pressure has not helped, the cause is another, such as a call.
+    if (!candidate->lacked || lacking < candidate->lacked)
+        generate_roomier(search, candidate, lacking);
 }
 
 // Each step can only lower a candidate's promise, so the most promising one takes the next.
@@ -181,7 +198,9 @@ static void advance_candidates(Search *search) {
         Candidate *candidate = most_promising(search, &stock, &promise);
         if (!candidate)
             return;
-        if (candidate->state == CANDIDATE_ASSIGNED)
+        if (needs_stock(search, candidate))
+            measure_stock(search);
+        else if (candidate->state == CANDIDATE_ASSIGNED)
             evaluate(search, candidate, promise);
         else
             prepare(search, candidate, &stock);

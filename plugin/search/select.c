@@ -16,19 +16,48 @@ static bool may_lessen_spills(const Search *search, const Candidate *candidate) 
            shortfall(*peak, candidate->budget) < before * (1 - tuning.least_relief);
 }
 
+// An estimate knows nothing of what LLVM's later passes do to either code, and its blocks weigh a
+// little differently. So it is held against both figures for LLVM's, and gets the benefit of the doubt.
+Verdict expected_verdict(const Search *search, const Candidate *candidate, const Figures *stock) {
+    const Target *target = search->context->target;
+    Goal goal = search->context->options->goal;
+    Figures expected = candidate->figures, estimated = *stock;
+    if (search->evidence != BY_ESTIMATE)
+        expected.tier = candidate->tier;
+    Verdict verdict = judge(target, goal, &expected, stock);
+    if (stock->workload == search->estimated.workload)
+        return verdict;
+    estimated.workload = search->estimated.workload;
+    Verdict other = judge(target, goal, &expected, &estimated);
+    verdict.merit = MIN(verdict.merit, other.merit);
+    verdict.tolerance = MAX(verdict.tolerance, other.tolerance);
+    verdict.time.mean = MIN(verdict.time.mean, other.time.mean);
+    verdict.time.worst = MIN(verdict.time.worst, other.time.worst);
+    return verdict;
+}
+
+// As if it stalled like the sample, beside its own work.
+static double predicted_merit(const Search *search, const Candidate *candidate, const Figures *stock) {
+    Candidate like = *search->sample;
+    like.tier = like.figures.tier = candidate->tier;
+    Figures own = {.tier = like.tier, .workload = candidate->work}, other = own;
+    other.workload = like.work;
+    return expected_verdict(search, &like, stock).merit * tuning.schedule_doubt *
+           judge(search->context->target, GOAL_SPEED, &own, &other).time.mean;
+}
+
 // Infinite if the candidate is not worth evaluating.
 static double promise_of(const Search *search, const Candidate *candidate, const Figures *stock) {
     Goal goal = search->context->options->goal;
-    bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !is_assigned(candidate) &&
+    bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !candidate->assigned &&
                       has_pass(candidate->passes, PASS_ASSIGN);
     if (candidate->state > CANDIDATE_ASSIGNED ||
-        (candidate->fits ? unassigned && (search->needs_hints || candidate->stored_words)
+        (candidate->fits ? unassigned && search->needs_hints
                          : search->evidence == BY_MARGIN))
         return INFINITY;
-    Figures expected = candidate->figures;
-    if (search->evidence != BY_ESTIMATE)
-        expected.tier = candidate->tier;
-    Verdict verdict = judge(search->context->target, goal, &expected, stock);
+    Verdict verdict = expected_verdict(search, candidate, stock);
+    if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words)
+        verdict.merit = MAX(verdict.merit, predicted_merit(search, candidate, stock));
     // What a candidate saves that still spills, only a trial tells.
     if (!candidate->fits && search->evidence == BY_TRIAL) {
         bool worth = search->best == &search->stock && may_lessen_spills(search, candidate);
@@ -36,12 +65,14 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     }
     if (goal == GOAL_SPEED && !stock->vgpr_spills && verdict.time.worst > tuning.estimate_doubt)
         return INFINITY;
+    if (search->worst_error && candidate->state != CANDIDATE_REDUCED && verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)
+        return INFINITY;
     double promise = verdict.merit * search->optimism;
     double bar = search->best != &search->stock    ? search->best_merit * tuning.worth_another
                  : search->evidence == BY_ESTIMATE ? tuning.least_gain
-                                                   : tuning.worth_a_trial;
+                 : stock->callable ? tuning.worth_for_a_callee : tuning.worth_a_trial;
     // More waves are no use to a function that keeps its spills, so these go first.
-    bool ends_spills = stock->vgpr_spills && !expected.vgpr_spills && search->best == &search->stock &&
+    bool ends_spills = stock->vgpr_spills && !candidate->figures.vgpr_spills && search->best == &search->stock &&
                        candidate->tier == stock->tier && goal == GOAL_SPEED;
     // Only a trial shows what LLVM's spill code costs.
     bool unknown = stock->vgpr_spills && search->evidence == BY_TRIAL && !is_measured(&search->stock);
@@ -78,7 +109,7 @@ bool is_sure_to_fit(const Search *search, const Candidate *candidate) {
     if (input->facts.xnack && !candidate->orders.own_clauses)
         return false;
     Pressure needed = most_needed(input, candidate->peak);
-    if (is_assigned(candidate))
+    if (candidate->assigned)
         needed.regs[FILE_VGPR] = candidate->budget.regs[FILE_VGPR];
     return !candidate->stored_words && !needed.regs[FILE_AGPR] && fits(needed, candidate->budget) &&
            fits(needed, search->context->target->allocatable);

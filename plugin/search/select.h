@@ -4,6 +4,8 @@
 
 #include "search/state.h"
 
+Verdict expected_verdict(const Search *search, const Candidate *candidate, const Figures *stock);
+
 // Of those that have not been evaluated: the one with the best merit to expect against `stock`, at
 // whatever state it has reached. NULL if none promises enough.
 Candidate *most_promising(const Search *search, const Figures *stock, double *promise);

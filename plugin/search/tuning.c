@@ -6,10 +6,12 @@ const Tuning tuning = {
 
     // The worst guess may lose this much. A wait more or less in a prologue makes that difference.
     .tolerance = 1.01,
+    // Beside a clear gain it may lose as much as a few no-ops do, which the two codes get by chance.
+    .tolerance_beside_gain = 1.025,
     // Where spills go, their traffic is priced as if caches held it all, which flatters LLVM's
     // code.
-    .tolerance_without_spills = 1.04,
-    // The mean that earns the wider tolerance.
+    .tolerance_without_spills = 1.05,
+    // The mean that earns the wider tolerances.
     .clear_gain = 0.95,
     // Below this a change is not worth the doubt that any model leaves.
     .least_gain = 0.995,
@@ -30,10 +32,14 @@ const Tuning tuning = {
 
     // Two trials add a third to the time of a compilation, so the promise must be a real one.
     .worth_a_trial = 0.985,
+    // Most callees are cold, and what they may do to their callers rules out most versions.
+    .worth_for_a_callee = 0.93,
     // Against the best so far.
     .worth_another = 0.975,
     // An estimate that loses this much under its worst guess may still turn out harmless.
     .estimate_doubt = 1.04,
+    // What scheduling may gain over the candidate from which another one's time is predicted.
+    .schedule_doubt = 0.995,
     // Of an estimate where one unit is busy nearly all the time.
     .estimate_error = 1.005,
     // Without hints the allocator may find a way by splitting live ranges, but mostly spills.
@@ -44,6 +50,8 @@ const Tuning tuning = {
     .least_relief = 0.1,
     // A candidate with fewer clones gets a trial of its own if it does this much of the work.
     .modest_work = 0.95,
+    // A full candidate that takes this much longer than its work may lack room for loads in flight.
+    .most_stalls = 1.1,
     // In instructions. LLVM's later passes grow faster than the code.
     .largest_trial = 24000,
     // Its scheduler also grows with the pairs of memory accesses that it must order.
@@ -61,6 +69,9 @@ const Tuning tuning = {
     .least_slack = 5,
     // Pressure counts lanes that may be undefined, and the allocator does not.
     .overstated = 2,
+    // That room is one VGPR of this many, and two wide loads at the least.
+    .vgprs_per_load = 8,
+    .least_for_loads = 8,
     // Where values are spilled, one VGPR of this many is kept for reloads in flight.
     .vgprs_per_reload = 64,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.

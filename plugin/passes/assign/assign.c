@@ -184,13 +184,19 @@ static int compare_turns(const void *left, const void *right) {
     return a->reg < b->reg ? -1 : a->reg > b->reg;
 }
 
-static void order_turns(Assigner *assigner, bool widest_first) {
+typedef enum { WIDEST_FIRST, EARLIEST_FIRST, LARGEST_FIRST, ORDER_COUNT } TurnOrder;
+
+static void order_turns(Assigner *assigner, TurnOrder order) {
     foreach_item (turn, assigner->turns) {
-        uint64_t begin = UINT32_MAX;
-        foreach_segment (segment, &assigner->ranges, turn->reg)
+        uint64_t begin = UINT32_MAX, area = 0;
+        foreach_segment (segment, &assigner->ranges, turn->reg) {
             begin = MIN(begin, segment->begin);
+            area += segment->end - segment->begin;
+        }
         uint64_t narrow = (uint64_t)(2 * MAX_WORDS - width_of(assigner, turn->reg));
-        turn->key = widest_first ? narrow << 32 | begin : begin << 32 | narrow;
+        turn->key = order == WIDEST_FIRST     ? narrow << 32 | begin
+                    : order == EARLIEST_FIRST ? begin << 32 | narrow
+                                              : narrow << 40 | (((uint64_t)1 << 40) - 1 - area);
     }
     qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
 }
@@ -219,6 +225,7 @@ static Assigner assigner_new(Arena *scratch, const Function *function, RegFile f
 static void set_hints(const Assigner *assigner, Function *function) {
     foreach_item (turn, assigner->turns) {
         int place = assigner->places[turn->reg];
+        place = place + width_of(assigner, turn->reg) > assigner->limit ? -1 : place;
         function->regs.items[turn->reg].hint =
             (uint16_t)(place < 0 ? 0 : place / assigner->split + 1);
         function->regs.items[turn->reg].high = place > 0 && place % assigner->split;
@@ -229,16 +236,23 @@ static void set_hints(const Assigner *assigner, Function *function) {
 static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
     const Facts *facts = &assigner->function->facts;
     bool saves = memcmp(&facts->saved_vgprs, &(RegMask){0}, sizeof(RegMask)) != 0;
-    int least = assigner->turns.count ? MOST_PLACES : 0;
-    // The first round affords what is only nice to have.
-    for (int round = dual_issue || saves ? 0 : 1; least && round < 3; round++) {
-        assigner->minds_banks = assigner->spares_saved = !round;
-        order_turns(assigner, round < 2);
-        for (int tried = 0; least && tried < ATTEMPTS_PER_ORDER; tried++) {
-            int beyond = attempt(assigner, scratch);
+    int least = assigner->turns.count ? MOST_PLACES : 0, *best = assigner->places;
+    size_t regs = assigner->function->regs.count;
+    assigner->places = NEW(scratch, int, least ? regs : 0);
+    // A first round affords what is only nice to have.
+    for (int round = dual_issue || saves ? -1 : 0; least && round < ORDER_COUNT; round++) {
+        assigner->minds_banks = assigner->spares_saved = round < 0;
+        order_turns(assigner, (TurnOrder)MAX(round, 0));
+        int beyond = MOST_PLACES;
+        for (int tried = 0, last = beyond + 1; least && beyond < last && tried < ATTEMPTS_PER_ORDER; tried++) {
+            last = beyond;
+            beyond = attempt(assigner, scratch);
+            if (beyond < least)
+                memcpy(best, assigner->places, regs * sizeof *best);
             least = MIN(least, beyond);
         }
     }
+    assigner->places = best;
     return (least + assigner->split - 1) / assigner->split;
 }
 
@@ -266,22 +280,19 @@ static void remark_on_assignment(const PassContext *context, const Function *fun
 int assign_registers(const PassContext *context, Function *function, Pressure budget) {
     Arena *scratch = context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Assigner assigners[FILE_COUNT];
     int lacking = 0;
-    for (RegFile file = FILE_VGPR; file <= FILE_AGPR && !lacking; file++) {
-        assigners[file] = assigner_new(scratch, function, file, budget.regs[file]);
-        lacking = place_all(&assigners[file], scratch, has_dual_issue(context->target));
-        if (lacking)
+    function_own_regs(function);
+    for (RegFile file = FILE_VGPR; file <= FILE_AGPR; file++) {
+        Assigner assigner = assigner_new(scratch, function, file, budget.regs[file]);
+        int missing = place_all(&assigner, scratch, has_dual_issue(context->target));
+        set_hints(&assigner, function);
+        lacking = MAX(lacking, missing);
+        if (missing)
             remark(context->remarks, REMARK_MISSED, pass_table[PASS_ASSIGN].remark_name, "NoPlace",
                    NULL,
-                   "left the registers to LLVM: the best placement that was found needs "
+                   "left some values to LLVM: the best placement that was found needs "
                    "{Missing:d} more {File:s}s than the budget of {Budget:d}",
-                   lacking, file_name(file), budget.regs[file]);
-    }
-    if (!lacking) {
-        function_own_regs(function);
-        set_hints(&assigners[FILE_VGPR], function);
-        set_hints(&assigners[FILE_AGPR], function);
+                   missing, file_name(file), budget.regs[file]);
     }
     if (!lacking && context->remarks)
         remark_on_assignment(context, function);
