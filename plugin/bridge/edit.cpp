@@ -59,7 +59,8 @@ MachineInst *bridge_append_instr(MachineBlock *block, unsigned opcode) {
     return wrap(BuildMI(unwrap(block), DebugLoc(), instrs->get(opcode)).getInstr());
 }
 
-static SmallVector<unsigned> subRegistersOf(const MachineFunction &mf, unsigned reg, uint64_t lanes) {
+static SmallVector<unsigned> subRegistersOf(const MachineFunction &mf, unsigned reg,
+                                            uint64_t lanes) {
     const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
     SmallVector<unsigned> parts;
     if (LaneBitmask(lanes) == owner->getLaneMask())

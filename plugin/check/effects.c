@@ -76,8 +76,10 @@ static const char *prove_spill_code(const Proof *proof, uint32_t line) {
                  !instr->writes;
     if (!plain || reg->file != FILE_VGPR || reg->flags & REG_PHYSICAL ||
         !is_stack_slot(reg_of(function, slot)) || slot->lanes != reg_of(function, slot)->lanes ||
-        __builtin_ctzll(value->lanes) % 2 || value->lanes >> __builtin_ctzll(value->lanes) != slot->lanes)
-        return object_to(proof, line, "is new, and is more than a move between a VGPR and a stack slot");
+        __builtin_ctzll(value->lanes) % 2 ||
+        value->lanes >> __builtin_ctzll(value->lanes) != slot->lanes)
+        return object_to(proof, line,
+                         "is new, and is more than a move between a VGPR and a stack slot");
     return NULL;
 }
 
@@ -87,7 +89,7 @@ static const char *prove_copies(const Proof *proof) {
         const Instr *instr = proof->after.lines[line].instr;
         if (instr->origin == NO_ID) {
             const char *objection =
-(is_spill_code(instr) ? prove_spill_code : prove_keep_alive)(proof, line);
+                (is_spill_code(instr) ? prove_spill_code : prove_keep_alive)(proof, line);
             if (objection)
                 return objection;
             continue;

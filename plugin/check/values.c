@@ -66,7 +66,8 @@ static bool keeps_its_exec(const Proof *proof, uint32_t line) {
 static const char *pass_on(Checker *checker, Demand demand, uint32_t line, bool covers_threads) {
     const Operand *def = checker->proof->after.lines[line].instr->operands, *use = def + 1;
     if (!checker->cargo[line])
-        checker->cargo[line] = NEW(checker->proof->arena, Cargo, 2 * (size_t)count_words(def->lanes));
+        checker->cargo[line] =
+            NEW(checker->proof->arena, Cargo, 2 * (size_t)count_words(def->lanes));
     int offset = __builtin_ctzll(checker->lane) - __builtin_ctzll(def->lanes);
     Cargo *cargo = &checker->cargo[line][offset];
     if (cargo->source && cargo->source != demand.source)
@@ -86,7 +87,8 @@ static const char *meet(Checker *checker, Demand demand, Mention def, bool cover
     // Rule 4: a value goes between register and slot under the exec of the access that this serves.
     bool spills = is_spill_code(reader->instr) && reader->instr->flags & INSTR_STORE;
     bool reloads = is_spill_code(instr) && !(instr->flags & INSTR_STORE);
-    if ((spills || reloads) && (reader->span != proof->after.lines[def.line].span || def.line > demand.reader))
+    if ((spills || reloads) &&
+        (reader->span != proof->after.lines[def.line].span || def.line > demand.reader))
         return object_to_read(checker, demand.reader, "under another exec than that of ", def.line);
     if (is_spill_code(instr))
         return pass_on(checker, demand, def.line, covers_threads);
@@ -167,9 +169,10 @@ static const char *prove_use(Checker *checker, Mention use, int bit) {
     if ((line->instr->origin == NO_ID && !cargo) || !(operand->lanes & checker->lane))
         return NULL;
     cargo = cargo ? cargo + bit - __builtin_ctzll(operand->lanes) : NULL;
-    SourceId source = cargo ? cargo->source
-                            : *source_slot(&checker->sources, (Mention){line->instr->origin, use.operand},
-                                   operand->lanes, bit);
+    SourceId source =
+        cargo ? cargo->source
+              : *source_slot(&checker->sources, (Mention){line->instr->origin, use.operand},
+                             operand->lanes, bit);
     if (source == SOURCE_UNDEFINED)
         return NULL;
     if (operand->flags & OPERAND_UNDEF)
@@ -180,7 +183,8 @@ static const char *prove_use(Checker *checker, Mention use, int bit) {
                               "across the edge of a loop that threads leave at different times",
                               NO_ID);
 
-    bool own_thread = cargo ? !cargo->exact : reads_own_thread_only(after->function, line->instr, operand);
+    bool own_thread =
+        cargo ? !cargo->exact : reads_own_thread_only(after->function, line->instr, operand);
     // A scalar with a bit for each thread does not keep the bits of the inactive ones.
     Demand demand = {line->block, source, use.line, !own_thread || !vector || line->behind_opaque};
     const BlockState *state = &checker->blocks[line->block];

@@ -38,7 +38,7 @@ typedef enum { NAMED_EXEC, NAMED_MODE, NAMED_SCC, NAMED_NULL, NAMED_REG_COUNT } 
 
 typedef enum {
     BUILT_KEEP_ALIVE,
-    
+
     BUILT_SELECT,
     BUILT_SET_MASK_32,
     BUILT_SET_MASK_64,

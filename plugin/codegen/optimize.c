@@ -118,7 +118,8 @@ static const char *check_written(const Job *job, const Function *changed) {
     if (!written.function)
         return written.refusal;
     const char *objection = match_written(written.function, changed);
-    return objection ? objection : check_function(job->arena, job->lowered.function, written.function);
+    return objection ? objection
+                     : check_function(job->arena, job->lowered.function, written.function);
 }
 
 static void adopt(Job *job, const Function *changed) {

@@ -27,7 +27,7 @@ struct Rewrite {
     Original *originals;
     uint32_t original_count;
     InstList added, with_pair, selects;
-    IdList slots; // LLVM's indices of those that it adds to the stack
+    IdList slots;    // LLVM's indices of those that it adds to the stack
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
 };
@@ -134,9 +134,9 @@ static MachineInst *build_spill_code(Rewrite *rewrite, MachineBlock *block, cons
         rewrite->regs[slot->reg] = (unsigned)index + 1;
         PUSH(rewrite->arena, rewrite->slots, (uint32_t)index);
     }
-    return bridge_append_spill_code(block, instr->flags & INSTR_STORE,
-                                    (int)rewrite->regs[slot->reg] - 1, llvm_reg(rewrite, value->reg),
-                                    value->lanes, value->flags & OPERAND_UNDEF);
+    return bridge_append_spill_code(
+        block, instr->flags & INSTR_STORE, (int)rewrite->regs[slot->reg] - 1,
+        llvm_reg(rewrite, value->reg), value->lanes, value->flags & OPERAND_UNDEF);
 }
 
 static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
@@ -242,7 +242,8 @@ static Instr *as_spill_code(Function *written, PointerMap *slots, const Instr *i
         return NULL;
     uint32_t *slot = map_get(slots, instr->shape);
     if (!slot) {
-        *(slot = NEW(written->arena, uint32_t, 1)) = add_stack_slot(written, count_words(value->lanes));
+        *(slot = NEW(written->arena, uint32_t, 1)) =
+            add_stack_slot(written, count_words(value->lanes));
         map_put(written->arena, slots, instr->shape, slot);
     }
     return new_spill_code(written, !is_def(value), *slot, *value);
@@ -257,7 +258,8 @@ const char *match_written(Function *written, const Function *changed) {
         for (uint32_t i = 0; i < block->instrs.count; i++) {
             Instr **instr = &block->instrs.items[i];
             (*instr)->origin = meant->instrs.items[i]->origin;
-            if (is_spill_code(meant->instrs.items[i]) && !(*instr = as_spill_code(written, &slots, *instr)))
+            if (is_spill_code(meant->instrs.items[i]) &&
+                !(*instr = as_spill_code(written, &slots, *instr)))
                 return "the write-back has made something else of spill code";
         }
     }

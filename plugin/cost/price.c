@@ -18,7 +18,8 @@ static double phase_cycles(const Demand *demand, int group_waves, int waves, Ove
         busy[unit] = party * demand->busy[unit];
     double perfect = MAX(busiest_cycles(busy), alone / customers);
     double random = shared_cycles(alone, busy, customers);
-    return (overlap == OVERLAP_STEADY ? perfect + (random - perfect) * STEADY_QUEUES : random) / party;
+    return (overlap == OVERLAP_STEADY ? perfect + (random - perfect) * STEADY_QUEUES : random) /
+           party;
 }
 
 typedef struct {
@@ -86,7 +87,8 @@ Ratio compare_prices(const Price *ours, const Price *theirs) {
                        (theirs->cycles[trips][branches][level][overlap] + 1);
         logs += log(ratio);
         if (ratio > all.worst)
-            all = (Ratio){0, ratio, {(uint8_t)trips, (uint8_t)branches, (uint8_t)level, (uint8_t)overlap}};
+            all = (Ratio){
+                0, ratio, {(uint8_t)trips, (uint8_t)branches, (uint8_t)level, (uint8_t)overlap}};
     }
     all.mean = exp(logs / GUESSES);
     return all;

@@ -109,7 +109,7 @@ static RewriteVerdict attempt(const Job *job, Plan plan, Applied *applied) {
         LLVMDisposeModule(module);
     Outcome outcome;
     if (!applied->set || !compile_aside(job->session, job->arena, copy, options, false, &outcome))
-        return (RewriteVerdict){"it could not be compiled on trial", {1, 1}, 1};
+        return (RewriteVerdict){"it could not be compiled on trial", {.mean = 1, .worst = 1}, 1};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
                                            &outcome.figures, applied->set & aimed_at(AIM_LATENCY));
     trace(job, applied->set, &outcome.figures, verdict);

@@ -74,8 +74,8 @@ bool spill_candidate(Generator *generator, Candidate *candidate) {
     PassContext context = context_into(generator, &candidate->remarks);
     // What is left over lets reloads start early.
     int vgprs = candidate->limit.regs[FILE_VGPR];
-    Function *function = spill(&context, candidate->function, vgprs - vgprs / tuning.vgprs_per_reload,
-                               &candidate->stored_words);
+    Function *function = spill(&context, candidate->function,
+                               vgprs - vgprs / tuning.vgprs_per_reload, &candidate->stored_words);
     if (!function)
         return false;
     candidate->function = candidate->stages[PASS_SPILL] = function;
@@ -117,7 +117,8 @@ int assign_candidate(const Generator *generator, Candidate *candidate) {
     Pressure budget = candidate->budget;
     // SGPRs spill into the lanes of VGPRs, which LLVM takes from the top before it reads any hint.
     int excess = candidate->peak.regs[FILE_SGPR] + 2 * tuning.sgpr_margin - budget.regs[FILE_SGPR];
-    budget.regs[FILE_VGPR] -= (MAX(excess, 0) + context.target->wave_size - 1) / context.target->wave_size;
+    budget.regs[FILE_VGPR] -=
+        (MAX(excess, 0) + context.target->wave_size - 1) / context.target->wave_size;
     int lacking = assign_registers(&context, function, budget);
     candidate->assigned = !lacking;
     candidate->function = candidate->stages[PASS_ASSIGN] = function;

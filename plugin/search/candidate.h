@@ -27,14 +27,15 @@ typedef struct {
     CandidateState state;
     int number, tier;
     int retries, lacked; // candidates before it that lacked registers, and how many the last did
-    PassSet passes;  // that may work on it
-    Pressure budget; // what the tier leaves to each wave
-    Pressure limit;  // for pressure: less, because no allocation packs perfectly
+    PassSet passes;      // that may work on it
+    Pressure budget;     // what the tier leaves to each wave
+    Pressure limit;      // for pressure: less, because no allocation packs perfectly
     Reduced reduced;
-    bool has_slack; // it, or a variant, is reduced below its limit to leave room for loads in flight
-    bool fits;        // the budget, if need be with spill code of its own
-    bool assigned;    // each register has a hint; otherwise only those that found a place
-    int stored_words; // by that code
+    bool
+        has_slack; // it, or a variant, is reduced below its limit to leave room for loads in flight
+    bool fits;     // the budget, if need be with spill code of its own
+    bool assigned; // each register has a hint; otherwise only those that found a place
+    int stored_words;                   // by that code
     const Function *stages[PASS_COUNT]; // behind each pass; NULL where that changed nothing
     const Function *function;           // the last of them
     Pressure peak;

@@ -4,7 +4,6 @@
 #include "search/bounds.h"
 #include "search/tuning.h"
 
-
 void lift_caps(Search *search) {
     const Target *target = search->context->target;
     Facts facts = search->generator.input->facts;
@@ -91,11 +90,13 @@ static Candidate *add_candidate(Search *search, const Candidate *reduced) {
     PUSH(arena, search->candidates, candidate);
     candidate->number = (int)search->candidates.count;
     candidate->orders = orders_for(search, candidate);
-    candidate->work =
-        changed_by(candidate) ? least_workload(arena, context->target, candidate->function, context->cfg)
-                              : search->best_case.workload;
-    candidate->figures =
-        (Figures){.used = candidate->peak, .tier = candidate->tier, .vgpr_spills = candidate->stored_words, .workload = candidate->work};
+    candidate->work = changed_by(candidate) ? least_workload(arena, context->target,
+                                                             candidate->function, context->cfg)
+                                            : search->best_case.workload;
+    candidate->figures = (Figures){.used = candidate->peak,
+                                   .tier = candidate->tier,
+                                   .vgpr_spills = candidate->stored_words,
+                                   .workload = candidate->work};
     return candidate;
 }
 
@@ -117,7 +118,8 @@ static Candidate variant_of(const Candidate *other) {
 }
 
 static void generate_spilled(Search *search, Candidate plan) {
-    if (has_pass(plan.passes, PASS_SPILL) && plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR] &&
+    if (has_pass(plan.passes, PASS_SPILL) &&
+        plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR] &&
         plan.peak.regs[FILE_AGPR] <= plan.budget.regs[FILE_AGPR] &&
         search->generator.input->facts.kernel && spill_candidate(&search->generator, &plan))
         add_candidate(search, &plan);
@@ -169,7 +171,8 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
             return;
         }
         Candidate *candidate = add_candidate(search, &plan);
-        if (!for_waves && !stock->vgpr_spills && work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
+        if (!for_waves && !stock->vgpr_spills &&
+            work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
             trace_step(search, candidate, "does too much work, and so would any higher tier");
             search->too_costly = candidate;
             return;
@@ -183,7 +186,8 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
 }
 
 void generate_tiers(Search *search, int first, int last) {
-    generate_from(search, unreduced(&search->generator), first, last, search->context->options->goal == GOAL_OCCUPANCY);
+    generate_from(search, unreduced(&search->generator), first, last,
+                  search->context->options->goal == GOAL_OCCUPANCY);
 }
 
 void generate_costly_tiers(Search *search) {
@@ -243,7 +247,8 @@ Candidate *generate_forced(Search *search) {
         plan.limit.regs[file] = plan.budget.regs[file] = (int)search->context->options->max_regs;
     reduce_pressure(&search->generator, &plan);
     search->refusals = plan.refusals;
-    if (search->context->options->force_spills && plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR])
+    if (search->context->options->force_spills &&
+        plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR])
         spill_candidate(&search->generator, &plan);
     Candidate *candidate = add_candidate(search, &plan);
     candidate->orders = (Orders){0};

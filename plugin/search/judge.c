@@ -60,10 +60,12 @@ static const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
 }
 
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs) {
-    Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs), .tolerance = INFINITY};
+    Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs),
+                       .tolerance = INFINITY};
     double waves = (double)waves_of_tier(target, ours->tier) / waves_of_tier(target, theirs->tier);
-    double bonus = goal == GOAL_OCCUPANCY ? tuning.wave_bonus_for_occupancy
- : target->waves_unknown ? 0 : tuning.wave_bonus;
+    double bonus = goal == GOAL_OCCUPANCY  ? tuning.wave_bonus_for_occupancy
+                   : target->waves_unknown ? 0
+                                           : tuning.wave_bonus;
     double spills = MAX(-1.0, MIN(spill_penalty(ours) - spill_penalty(theirs), 1.0));
     verdict.merit = verdict.time.mean / pow(waves, bonus) * exp(spills);
 
@@ -72,7 +74,8 @@ Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figure
         (goal == GOAL_OCCUPANCY && (waves > 1 || (sheds_spills && !ours->vgpr_spills))))
         return verdict;
     verdict.tolerance = verdict.time.mean >= tuning.clear_gain ? tuning.tolerance
-                       : sheds_spills ? tuning.tolerance_without_spills : tuning.tolerance_beside_gain;
+                        : sheds_spills                         ? tuning.tolerance_without_spills
+                                                               : tuning.tolerance_beside_gain;
     if (verdict.time.worst > verdict.tolerance)
         verdict.harm = "it takes more modelled time under some guess";
     return verdict;

@@ -64,10 +64,10 @@ static void measure_stock(Search *search) {
     search->refusals = refusals;
 }
 
-static void choose(Search *search, Candidate *candidate, double merit, const char *why) {
+static void settle_for(Search *search, Candidate *candidate, const char *why) {
     search->best = candidate;
-    search->best_merit = merit;
-    trace_step(search, candidate, "is the best so far: %s", why);
+    search->settled = true;
+    trace_step(search, candidate, "ends the search: %s", why);
 }
 
 static Verdict hold_against_stock(Search *search, Candidate *candidate) {
@@ -77,14 +77,17 @@ static Verdict hold_against_stock(Search *search, Candidate *candidate) {
                         : is_better(verdict) ? NULL
                                              : "it gains nothing";
     trace_step(search, candidate, "has time %.3f, at worst %.3f (%s), and merit %.3f%s%s",
-               verdict.time.mean, verdict.time.worst, describe_worst_guess(search->generator.input->arena, verdict.time), verdict.merit, fault ? ": " : "",
-               fault ? fault : "");
+               verdict.time.mean, verdict.time.worst,
+               describe_worst_guess(search->generator.input->arena, verdict.time), verdict.merit,
+               fault ? ": " : "", fault ? fault : "");
     if (fault && !search->rejected) {
         search->reason = fault;
         search->rejected = candidate;
     }
-    if (!fault && verdict.merit < search->best_merit)
-        choose(search, candidate, verdict.merit, "by its merit");
+    if (!fault && verdict.merit < search->best_merit) {
+        search->best = candidate;
+        search->best_merit = verdict.merit;
+    }
     return verdict;
 }
 
@@ -101,7 +104,7 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
     search->needs_hints |= candidate->fits && !candidate->assigned && !delivers;
     if (!is_measured(&search->stock) && search->best == &search->stock &&
         beats_best_case(search, *figures, false)) {
-        choose(search, candidate, 0, "LLVM's code cannot be better");
+        settle_for(search, candidate, "LLVM's code cannot be better");
         return;
     }
     measure_stock(search);
@@ -159,7 +162,7 @@ static void evaluate(Search *search, Candidate *candidate, double promise) {
     trace_step(search, candidate, "promises %.3f", promise);
     if (seems_harmless(search, candidate) && is_sure_to_fit(search, candidate)) {
         candidate->orders.vgprs = candidate->orders.agprs = candidate->orders.sgprs = 0;
-        choose(search, candidate, 0, "it is sure to fit, and LLVM's code cannot be better");
+        settle_for(search, candidate, "it is sure to fit, and LLVM's code cannot be better");
     } else if (search->evidence == BY_TRIAL) {
         evaluate_on_trial(search, candidate);
     } else {
@@ -172,7 +175,8 @@ static void prepare(Search *search, Candidate *candidate, const Figures *stock) 
         schedule_candidate(&search->generator, candidate);
         search->sample = candidate->fits && !candidate->stored_words ? candidate : search->sample;
         Ratio time = expected_verdict(search, candidate, stock).time;
-        trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean, time.worst);
+        trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean,
+                   time.worst);
         if (time.mean > 1 && stock->vgpr_spills)
             generate_with_slack(search, candidate);
         return;
@@ -191,8 +195,9 @@ static void prepare(Search *search, Candidate *candidate, const Figures *stock) 
 // Each step can only lower a candidate's promise, so the most promising one takes the next.
 static void advance_candidates(Search *search) {
     unsigned most_trials = search->context->options->trials;
-    while (search->evidence != BY_TRIAL ||
-           (search->trials < most_trials && search->stock.state != CANDIDATE_CLOSED)) {
+    while (!search->settled &&
+           (search->evidence != BY_TRIAL ||
+            (search->trials < most_trials && search->stock.state != CANDIDATE_CLOSED))) {
         Figures stock = stock_to_beat(search);
         double promise;
         Candidate *candidate = most_promising(search, &stock, &promise);

@@ -17,7 +17,8 @@ static bool may_lessen_spills(const Search *search, const Candidate *candidate) 
 }
 
 // An estimate knows nothing of what LLVM's later passes do to either code, and its blocks weigh a
-// little differently. So it is held against both figures for LLVM's, and gets the benefit of the doubt.
+// little differently. So it is held against both figures for LLVM's, and gets the benefit of the
+// doubt.
 Verdict expected_verdict(const Search *search, const Candidate *candidate, const Figures *stock) {
     const Target *target = search->context->target;
     Goal goal = search->context->options->goal;
@@ -37,7 +38,8 @@ Verdict expected_verdict(const Search *search, const Candidate *candidate, const
 }
 
 // As if it stalled like the sample, beside its own work.
-static double predicted_merit(const Search *search, const Candidate *candidate, const Figures *stock) {
+static double predicted_merit(const Search *search, const Candidate *candidate,
+                              const Figures *stock) {
     Candidate like = *search->sample;
     like.tier = like.figures.tier = candidate->tier;
     Figures own = {.tier = like.tier, .workload = candidate->work}, other = own;
@@ -52,8 +54,7 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     bool unassigned = candidate->state == CANDIDATE_ASSIGNED && !candidate->assigned &&
                       has_pass(candidate->passes, PASS_ASSIGN);
     if (candidate->state > CANDIDATE_ASSIGNED ||
-        (candidate->fits ? unassigned && search->needs_hints
-                         : search->evidence == BY_MARGIN))
+        (candidate->fits ? unassigned && search->needs_hints : search->evidence == BY_MARGIN))
         return INFINITY;
     Verdict verdict = expected_verdict(search, candidate, stock);
     if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words)
@@ -65,17 +66,21 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     }
     if (goal == GOAL_SPEED && !stock->vgpr_spills && verdict.time.worst > tuning.estimate_doubt)
         return INFINITY;
-    if (search->worst_error && candidate->state != CANDIDATE_REDUCED && verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)
+    if (search->worst_error && candidate->state != CANDIDATE_REDUCED &&
+        verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)
         return INFINITY;
     double promise = verdict.merit * search->optimism;
     double bar = search->best != &search->stock    ? search->best_merit * tuning.worth_another
                  : search->evidence == BY_ESTIMATE ? tuning.least_gain
-                 : stock->callable ? tuning.worth_for_a_callee : tuning.worth_a_trial;
+                 : stock->callable                 ? tuning.worth_for_a_callee
+                                                   : tuning.worth_a_trial;
     // More waves are no use to a function that keeps its spills, so these go first.
-    bool ends_spills = stock->vgpr_spills && !candidate->figures.vgpr_spills && search->best == &search->stock &&
-                       candidate->tier == stock->tier && goal == GOAL_SPEED;
+    bool ends_spills = stock->vgpr_spills && !candidate->figures.vgpr_spills &&
+                       search->best == &search->stock && candidate->tier == stock->tier &&
+                       goal == GOAL_SPEED;
     // Only a trial shows what LLVM's spill code costs.
-    bool unknown = stock->vgpr_spills && search->evidence == BY_TRIAL && !is_measured(&search->stock);
+    bool unknown =
+        stock->vgpr_spills && search->evidence == BY_TRIAL && !is_measured(&search->stock);
     if (promise >= bar && !unknown && !(ends_spills && verdict.time.mean < tuning.estimate_doubt))
         return INFINITY;
     return promise * (unassigned ? tuning.unassigned_risk : 1) - (ends_spills ? LAST_RESORT : 0);

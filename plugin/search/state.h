@@ -26,17 +26,19 @@ typedef struct {
     Figures best_case; // that no allocation of it can beat
     LIST(Candidate *) candidates;
     const Candidate *sample; // the last to be scheduled; it predicts the waits of the others
-    Candidate *too_costly; // the last tier, if the next ones were left out for their cost or small gain
-    Remarks refusals;      // of the first tier that was out of reach
+    Candidate
+        *too_costly;  // the last tier, if the next ones were left out for their cost or small gain
+    Remarks refusals; // of the first tier that was out of reach
 
-    bool searched;    // nothing forbade or dictated a change
-    unsigned trials;  // of candidates, so far
-    double optimism;  // measured merit over promised
+    bool searched;      // nothing forbade or dictated a change
+    unsigned trials;    // of candidates, so far
+    double optimism;    // measured merit over promised
     double worst_error; // and the same for the worst guess; 0 ahead of any trial
-    bool needs_hints; // a candidate without them has spilled
-    Candidate *best;  // or `stock`
+    bool needs_hints;   // a candidate without them has spilled
+    Candidate *best;    // or `stock`
     double best_merit;
-    const char *reason;        // why LLVM's code stays, if it does
+    bool settled;       // for one that beats the best case of LLVM's code, which then has no trial
+    const char *reason; // why LLVM's code stays, if it does
     const Candidate *rejected; // the first that lost against it
 } Search;
 

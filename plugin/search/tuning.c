@@ -6,7 +6,8 @@ const Tuning tuning = {
 
     // The worst guess may lose this much. A wait more or less in a prologue makes that difference.
     .tolerance = 1.01,
-    // Beside a clear gain it may lose as much as a few no-ops do, which the two codes get by chance.
+    // Beside a clear gain it may lose as much as a few no-ops do, which the two codes get by
+    // chance.
     .tolerance_beside_gain = 1.025,
     // Where spills go, their traffic is priced as if caches held it all, which flatters LLVM's
     // code.

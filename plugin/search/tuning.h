@@ -7,7 +7,8 @@ typedef struct {
     double wave_bonus, wave_bonus_for_occupancy;
     double vgpr_spill_penalty, sgpr_spill_penalty, broken_clause_penalty;
     int first_spill;
-    double worth_a_trial, worth_for_a_callee, worth_another, estimate_doubt, schedule_doubt, estimate_error, unassigned_risk;
+    double worth_a_trial, worth_for_a_callee, worth_another, estimate_doubt, schedule_doubt,
+        estimate_error, unassigned_risk;
     double gain_without_trial, least_relief, modest_work, most_stalls;
     int largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;

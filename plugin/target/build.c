@@ -21,7 +21,8 @@ Instr *new_spill_code(Function *function, bool store, uint32_t slot, Operand val
 }
 
 bool is_spill_code(const Instr *instr) {
-    return instr->flags & INSTR_FRAME_INDEX && instr->origin == NO_ID && instr->operand_count == 2 &&
+    return instr->flags & INSTR_FRAME_INDEX && instr->origin == NO_ID &&
+           instr->operand_count == 2 &&
            !strcmp(instr->name, instr->flags & INSTR_STORE ? OPCODE_SPILL : OPCODE_RELOAD);
 }
 

@@ -11,7 +11,8 @@
 #define OPCODE_SET_MASK_32 "S_MOV_B32"
 #define OPCODE_SET_MASK_64 "S_MOV_B64"
 
-// A stack slot is a virtual register in no file. These move all of it from or to some lanes of a VGPR.
+// A stack slot is a virtual register in no file. These move all of it from or to some lanes of a
+// VGPR.
 uint32_t add_stack_slot(Function *function, int words);
 Instr *new_spill_code(Function *function, bool store, uint32_t slot, Operand value);
 bool is_spill_code(const Instr *instr);

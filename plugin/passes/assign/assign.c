@@ -244,7 +244,8 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
         assigner->minds_banks = assigner->spares_saved = round < 0;
         order_turns(assigner, (TurnOrder)MAX(round, 0));
         int beyond = MOST_PLACES;
-        for (int tried = 0, last = beyond + 1; least && beyond < last && tried < ATTEMPTS_PER_ORDER; tried++) {
+        for (int tried = 0, last = beyond + 1; least && beyond < last && tried < ATTEMPTS_PER_ORDER;
+             tried++) {
             last = beyond;
             beyond = attempt(assigner, scratch);
             if (beyond < least)

@@ -295,7 +295,8 @@ static const char *const refusal_names[REFUSAL_COUNT][2] = {
     [REFUSED_DIVERGENT_LOOP] = {"LeavesLoop", "made from a scalar that changes in a loop which "
                                               "threads may leave at different times"},
     [REFUSED_PROLOGUE] = {"NoPlace", "read ahead of the instruction that restores exec"},
-    [REFUSED_HAND_SCHEDULED] = {"HandScheduled", "made in a block scheduled by hand, or loaded for one"},
+    [REFUSED_HAND_SCHEDULED] = {"HandScheduled",
+                                "made in a block scheduled by hand, or loaded for one"},
     [REFUSED_NO_GAIN] = {"NoGain", "made from sources that would hold as many registers"},
     [REFUSED_COPY_LIMIT] = {"CopyLimit", "copies beyond -spillway-sink-copy-limit"},
 };

@@ -40,8 +40,8 @@ static bool ends_uniformly(const Layout *layout, uint32_t block) {
 static bool find_fork(const Layout *layout, uint32_t join, Fork *fork) {
     const Function *function = layout->function;
     const IdList *from = &function->blocks.items[join].predecessors;
-    if (!join || from->count != 2 || !layout->bodies[join].open || layout->bodies[join].hand_scheduled ||
-        layout->bodies[join].first != start_of(layout, join))
+    if (!join || from->count != 2 || !layout->bodies[join].open ||
+        layout->bodies[join].hand_scheduled || layout->bodies[join].first != start_of(layout, join))
         return false;
     uint32_t head = layout->cfg->blocks[join].idom;
     bool second = from->items[1] != head;

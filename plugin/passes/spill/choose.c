@@ -36,7 +36,8 @@ static double store_cost(const Chooser *chooser, const PieceAccess *access) {
 // The last write since the piece came into its register, up to `access`; or NULL.
 static const PieceAccess *last_write(const Piece *piece, const PieceAccess *access) {
     while (!access->writes) {
-        if (access == piece->accesses.items || access[-1].span != access->span || access[-1].gap_behind)
+        if (access == piece->accesses.items || access[-1].span != access->span ||
+            access[-1].gap_behind)
             return NULL;
         access--;
     }

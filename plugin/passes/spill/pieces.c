@@ -49,7 +49,8 @@ static void cut_reg(Arena *arena, Pieces *pieces, uint32_t reg, int width, uint6
 static void add_access(Arena *arena, Piece *piece, const Operand *operand, PieceAccess place) {
     if (!(piece->lanes & (is_def(operand) ? operand->lanes : operand->effective)))
         return;
-    if (!piece->accesses.count || piece->accesses.items[piece->accesses.count - 1].time != place.time)
+    if (!piece->accesses.count ||
+        piece->accesses.items[piece->accesses.count - 1].time != place.time)
         PUSH(arena, piece->accesses, place);
     PieceAccess *access = &piece->accesses.items[piece->accesses.count - 1];
     *(is_def(operand) ? &access->writes : &access->reads) = true;
@@ -96,7 +97,8 @@ static void find_intervals(Arena *arena, const LiveRanges *ranges, Piece *piece)
             continue;
         piece->hull = (Interval){MIN(piece->hull.begin, segment->begin), segment->end};
         uint32_t from = segment->begin;
-        for (const PieceAccess *last = NULL; access < end && access->time < segment->end; access++) {
+        for (const PieceAccess *last = NULL; access < end && access->time < segment->end;
+             access++) {
             if (from < access->time && (!last || last->span != access->span))
                 PUSH(arena, piece->between_spans, (Interval){from, access->time});
             from = time_behind(access);

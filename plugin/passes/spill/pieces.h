@@ -5,7 +5,8 @@
 #include "ir/ir.h"
 
 // Time is that of analysis/live_ranges.h. A *span* is a part of a block in which exec stays the
-// same. Spill code shares its span with the access that it serves, and so runs for the same threads.
+// same. Spill code shares its span with the access that it serves, and so runs for the same
+// threads.
 typedef struct {
     uint32_t time, span, block;
     bool reads, writes;

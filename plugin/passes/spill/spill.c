@@ -162,10 +162,11 @@ Function *spill(const PassContext *context, const Function *input, int vgprs, in
     rename_local_ranges(scratch, function, spilled);
     arena_release(scratch, mark);
     remember_liveness(scratch, function);
-    remark(context->remarks, REMARK_PASSED, PASS, "Spilled", NULL,
-           "keeps {Values:d} VGPRs' values in scratch while they wait, chosen by next use: the code "
-           "stores {Stores:d} words and reloads {Reloads:d}, and one run moves about {Traffic:d}",
-           emitter.values, emitter.stored, emitter.reloaded, (int)MIN(emitter.traffic, INT32_MAX));
+    remark(
+        context->remarks, REMARK_PASSED, PASS, "Spilled", NULL,
+        "keeps {Values:d} VGPRs' values in scratch while they wait, chosen by next use: the code "
+        "stores {Stores:d} words and reloads {Reloads:d}, and one run moves about {Traffic:d}",
+        emitter.values, emitter.stored, emitter.reloaded, (int)MIN(emitter.traffic, INT32_MAX));
     *stored_words = emitter.stored;
     return function;
 }
