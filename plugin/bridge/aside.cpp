@@ -2,6 +2,7 @@
 #include "bridge/isolation.h"
 #include "bridge/unwrap.h"
 
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/DebugInfo.h>
@@ -105,6 +106,16 @@ LLVMModuleRef bridge_copy_kernel(LLVMValueRef kernel, LLVMValueRef *copy) {
     }
     StripDebugInfo(*module);
     return wrap(module);
+}
+
+bool bridge_optimize_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes) {
+    Isolation isolation(unwrap(module)->getContext());
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error)
+        LLVMConsumeError(error);
+    return !error && !isolation.sawErrors();
 }
 
 bool bridge_compile_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, Session *session) {

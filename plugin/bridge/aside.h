@@ -9,6 +9,9 @@ LLVM_C_EXTERN_C_BEGIN
 // A module with the kernel and all that it refers to, under the same names and without debug info.
 LLVMModuleRef bridge_copy_kernel(LLVMValueRef kernel, LLVMValueRef *copy);
 
+// Runs a pipeline as opt's -passes would, unseen by the user. Returns false if that failed.
+bool bridge_optimize_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes);
+
 // Runs the code generator with the caller's session, and emits nothing. Nothing that LLVM says
 // reaches the user. Returns false if it reported an error.
 bool bridge_compile_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, Session *session);

@@ -31,7 +31,8 @@ TripCounts *bridge_count_trips(LLVMModuleRef module) {
         for (Loop *loop : loops.getLoopsInPreorder())
             counts->byHeader[loop->getHeader()] = {nullptr,
                                                    evolution.getSmallConstantTripCount(loop),
-                                                   evolution.getSmallConstantMaxTripCount(loop)};
+                                                   evolution.getSmallConstantMaxTripCount(loop),
+                                                   wrap(loop->getStartLoc().getAsMDNode())};
     }
     return counts;
 }
@@ -45,5 +46,5 @@ LoopTrips bridge_trips_of(const TripCounts *counts, MachineBlock *block) {
     auto found = counts->byHeader.find(source);
     if (found == counts->byHeader.end())
         return {};
-    return {wrap(source), found->second.exact, found->second.most};
+    return {wrap(source), found->second.exact, found->second.most, found->second.start};
 }

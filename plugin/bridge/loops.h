@@ -11,6 +11,7 @@ typedef struct TripCounts TripCounts;
 typedef struct {
     LLVMBasicBlockRef header; // NULL if the block was made from no header of a loop
     unsigned exact, most;     // 0 if unknown
+    LLVMMetadataRef start;    // its place in the source, or NULL
 } LoopTrips;
 
 // They follow their blocks through LLVM's passes.

@@ -100,6 +100,7 @@ typedef struct {
     int64_t pointer_offset;
     unsigned address_space;
     bool invariant, dereferenceable;
+    bool spill; // it is a slot that the allocator has made
 } MachineMemoryInfo;
 
 MachineMemoryInfo bridge_describe_memory(MachineInst *instr, unsigned index);

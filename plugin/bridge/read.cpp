@@ -226,6 +226,9 @@ MachineMemoryInfo bridge_describe_memory(MachineInst *instr, unsigned index) {
     info.dereferenceable = access.isDereferenceable();
     if (access.getSize().hasValue() && !access.getSize().isScalable())
         info.bytes = access.getSize().getValue().getFixedValue();
+    if (const auto *slot = dyn_cast_or_null<FixedStackPseudoSourceValue>(access.getPseudoValue()))
+        info.spill =
+            unwrap(instr)->getMF()->getFrameInfo().isSpillSlotObjectIndex(slot->getFrameIndex());
     const Value *pointer = access.getValue();
     if (!pointer || !pointer->getType()->isPointerTy())
         return info;

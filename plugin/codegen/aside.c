@@ -7,8 +7,8 @@ static Figures kept_in(Arena *arena, Figures figures) {
     return figures;
 }
 
-bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
-                   bool with_stock, Outcome *outcome) {
+static bool compile(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
+                    bool with_stock, Outcome *outcome) {
     LLVMModuleRef module = LLVMGetGlobalParent(copy);
     Session *own = session_new(session->context, options);
     own->options.print_before = own->options.print_after = 0;
@@ -25,4 +25,16 @@ bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, cons
     session_end(own);
     LLVMDisposeModule(module);
     return compiled;
+}
+
+bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
+                   bool with_stock, Outcome *outcome) {
+    Options plain = *options;
+    plain.passes &= ~(1U << PASS_REWRITE);
+    return compile(session, arena, copy, &plain, with_stock, outcome);
+}
+
+bool compile_with_rewrites(const Session *session, Arena *arena, LLVMValueRef copy,
+                           const Options *options, Outcome *outcome) {
+    return compile(session, arena, copy, options, false, outcome);
 }

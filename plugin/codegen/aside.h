@@ -17,5 +17,8 @@ typedef struct {
 // copy, if its processor is unknown, or if `with_stock` would take too long a trial.
 bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
                    bool with_stock, Outcome *outcome);
+// As the kernel itself would be compiled: the rewrites of LLVM IR are tried on it too.
+bool compile_with_rewrites(const Session *session, Arena *arena, LLVMValueRef copy,
+                           const Options *options, Outcome *outcome);
 
 #endif

@@ -1,5 +1,6 @@
 #include "codegen/finish.h"
 
+#include "advice/advice.h"
 #include "codegen/far_branches.h"
 #include "codegen/measure.h"
 #include "codegen/summary.h"
@@ -30,10 +31,15 @@ bool reach_stage(Session *session, LateStage stage, MachineFn *function) {
     Record *record = seen || session->wants_summaries ? record_for(session, function) : NULL;
     if (!record)
         return false;
-    bool changed =
-        advance_to_stage(session, record, stage, function, session->aside ? &session->arena : NULL);
-    if (stage == STAGE_RELAXED && session->wants_remarks)
+    Arena *arena = session->aside      ? &session->arena
+                   : record->diagnosis ? &record->diagnosis->arena
+                                       : NULL;
+    bool changed = advance_to_stage(session, record, stage, function, arena);
+    if (stage == STAGE_RELAXED && session->wants_remarks) {
+        survey_ir(session, record);
+        survey_code(session, record, function);
         report_final_code(session, record);
+    }
     return changed;
 }
 

@@ -1,6 +1,7 @@
 #include "codegen/lowering.h"
 
 #include "codegen/facts.h"
+#include "codegen/source.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
@@ -193,9 +194,11 @@ Lowered lower_function(MachineFn *source, const LowerRequest *request) {
         PUSH(request->arena, lowering.result.physical_parts,
              request->earlier->physical_parts.items[id]);
     }
-    if (!request->earlier)
-        lower_weights(function, analyse_cfg(&lowering.scratch, function), source,
-                      request->session->trips);
+    const Cfg *cfg = request->earlier ? NULL : analyse_cfg(&lowering.scratch, function);
+    if (cfg)
+        lower_weights(function, cfg, source, request->session->trips);
+    if (cfg && request->with_sources)
+        place_loops(function, cfg, source, request->session->trips);
     lower_blocks(&lowering);
     if (lowering.result.refusal) {
         lowering.result.function = NULL;

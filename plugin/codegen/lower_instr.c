@@ -1,9 +1,8 @@
 #include "codegen/lowering.h"
 
+#include "codegen/source.h"
 #include "target/inline_asm.h"
 #include "target/opcodes.h"
-
-#include <llvm-c/DebugInfo.h>
 
 typedef struct {
     Lowering *lowering;
@@ -298,17 +297,6 @@ static void add_timing(Draft *draft) {
     instr->latency = timing.unit == UNIT_NONE || is_memory_unit(timing.unit) ? 0 : timing.latency;
 }
 
-static const SourceLoc *lower_location(Lowering *lowering, LLVMMetadataRef location) {
-    if (!location || !lowering->request->with_sources)
-        return NULL;
-    LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
-    unsigned length = 0;
-    const char *name = file ? LLVMDIFileGetFilename(file, &length) : NULL;
-    SourceLoc loc = {length ? arena_string(lowering->arena, name, length) : NULL,
-                     LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location), location};
-    return loc.file && loc.line ? DUPLICATE(lowering->arena, SourceLoc, &loc, 1) : NULL;
-}
-
 Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
     Draft draft = {.lowering = lowering,
                    .block = block,
@@ -336,7 +324,8 @@ Instr *lower_instr(Lowering *lowering, Block *block, MachineInst *source) {
         add_timing(&draft);
 
     Instr *instr = DUPLICATE(lowering->arena, Instr, &draft.instr, 1);
-    instr->loc = lower_location(lowering, draft.info.location);
+    instr->loc =
+        lowering->request->with_sources ? source_place(lowering->arena, draft.info.location) : NULL;
     instr->operand_count = (uint16_t)lowering->operands.count;
     instr->operands =
         DUPLICATE(lowering->arena, Operand, lowering->operands.items, instr->operand_count);

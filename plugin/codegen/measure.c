@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// Each of these lies above the ones before: vcc, the XNACK mask, the base of flat scratch.
-enum { SGPRS_WITH_VCC = 2, SGPRS_WITH_FLAT_SCRATCH = 6 };
-
 typedef enum {
     WORDS_UNSEEN,
     WORDS_IGNORED,
@@ -33,6 +30,7 @@ typedef struct {
     Unit last_load; // if nothing but no-ops has come since
     bool nop_since_load;
     bool vcc, flat_scratch;
+    bool skips_scratch;
 } Meter;
 
 void count_spills(Session *session, MachineFn *function, Figures *figures) {
@@ -126,8 +124,12 @@ static void measure_instr(Meter *meter, MachineInst *instr, MachineBlock *block,
     watch_clauses(meter, &info, &entry->opcode);
     meter->figures->long_jumps += entry->opcode.role == ROLE_JUMP && bridge_successor(block, 0);
     meter->vcc |= info.call;
-    if (meter->trace)
-        trace_instr(meter->trace, id, time_final(meter, instr, &info, entry->timing));
+    if (meter->trace) {
+        Timing timing = time_final(meter, instr, &info, entry->timing);
+        if (timing.scratch && meter->skips_scratch)
+            return;
+        trace_instr(meter->trace, id, timing);
+    }
     see_operands(meter, instr, &info);
 }
 
@@ -150,8 +152,10 @@ static Pressure count_used(const Names *names, MachineFn *function) {
     return used;
 }
 
-void measure_code(Session *session, const Record *record, MachineFn *function, Arena *arena,
-                  Figures *figures) {
+// With an arena, it also measures the workload.
+static void run_meter(Meter *meter, Arena *arena) {
+    Session *session = meter->session;
+    MachineFn *function = meter->function;
     if (!session->physical_words)
         session->physical_words = NEW(&session->arena, struct NamedWords,
                                       bridge_describe_function(function).physical_regs);
@@ -159,20 +163,34 @@ void measure_code(Session *session, const Record *record, MachineFn *function, A
     uint32_t *numbers, id = 0;
     Function *graph = lower_graph(&scratch, function, &numbers);
     Trace trace = trace_new(&scratch, graph);
-    Meter meter = {session, &record->target,       function,
-                   figures, arena ? &trace : NULL, .last_load = UNIT_COUNT};
+    meter->trace = arena ? &trace : NULL;
     foreach_machine_block (block, function) {
         foreach_machine_instr (instr, block)
-            measure_instr(&meter, instr, block, id);
+            measure_instr(meter, instr, block, id);
         id++;
     }
     if (arena) {
         const Cfg *cfg = analyse_cfg(&scratch, graph);
         lower_weights(graph, cfg, function, session->trips);
-        figures->workload = measure_workload(arena, &record->target, &trace, cfg, false);
+        meter->figures->workload = measure_workload(arena, meter->target, &trace, cfg, false);
     }
+    meter->trace = NULL;
     arena_free(&scratch);
+}
 
+const Workload *measure_without_scratch(Session *session, const Record *record, MachineFn *function,
+                                        Arena *arena) {
+    Figures figures = {0};
+    Meter meter = {session,  &record->target,         function,
+                   &figures, .last_load = UNIT_COUNT, .skips_scratch = true};
+    run_meter(&meter, arena);
+    return figures.workload;
+}
+
+void measure_code(Session *session, const Record *record, MachineFn *function, Arena *arena,
+                  Figures *figures) {
+    Meter meter = {session, &record->target, function, figures, .last_load = UNIT_COUNT};
+    run_meter(&meter, arena);
     const Names *names = &session->names;
     Pressure used = count_used(names, function);
     used.regs[FILE_SGPR] += extra_sgprs(&meter) - record->target.extra_sgprs;

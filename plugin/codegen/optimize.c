@@ -137,9 +137,13 @@ static Change run_job(Job *job, bool alone) {
     account_for_callees(job);
     bool steers = !alone && session->opcodes.isa->gpu, finishes = steers && bridge_can_finish();
     Remarks remarks = {.arena = job->arena};
+    bool explains = session->wants_explanations && !is_unused_twin(record->ir);
+    Diagnosis *diagnosis =
+        finishes && (explains || session->wants_offers) ? NEW(&session->arena, Diagnosis, 1) : NULL;
     Host host = {.options = &session->options,
                  .remarks = session->wants_remarks ? &remarks : NULL,
-                 .explains = session->wants_explanations,
+                 .explains = explains,
+                 .diagnosis = diagnosis,
                  .with_profile = session->wants_profiles,
                  .print = print_text,
                  .evaluator = {finishes ? compile_on_trial : NULL, job},
@@ -150,6 +154,8 @@ static Change run_job(Job *job, bool alone) {
     if (!job->objection && result.function)
         adopt(job, result.function);
     if (job->objection) {
+        if (diagnosis)
+            arena_free(&diagnosis->arena);
         bridge_warn(session->context,
                     arena_format(job->arena,
                                  "spillway: put '%s' back as LLVM had it, because %s. "
@@ -157,7 +163,13 @@ static Change run_job(Job *job, bool alone) {
                                  job->lowered.function->name, job->objection));
         return CHANGE_NONE;
     }
-    emit_remarks(session, record->ir, &remarks);
+    record->diagnosis = diagnosis;
+    if (diagnosis) {
+        diagnosis->pending.arena = &diagnosis->arena;
+        remarks_copy(&diagnosis->pending, &remarks);
+    } else {
+        emit_remarks(session, record->ir, &remarks);
+    }
     record->changed = result.function || result.orders.own_clauses;
     if (steers) {
         give_orders(job, record, &result.orders);

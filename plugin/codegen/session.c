@@ -1,7 +1,9 @@
 #include "codegen/session.h"
 
+#include "advice/advice.h"
 #include "bridge/diagnostics.h"
 #include "codegen/facts.h"
+#include "codegen/summary.h"
 #include "rewrite/rewrite.h"
 
 #include <stdlib.h>
@@ -52,9 +54,20 @@ static const char *read_options(Session *session, LLVMModuleRef module,
     return error ? error : read_module_options(session, module);
 }
 
-static bool is_wanted(const Session *session, BridgeRemarkKind kind, const char *pass) {
-    return session->remark_file || bridge_shows_remarks(session->context, kind, pass) ||
+static bool is_asked_of_llvm(const Session *session, BridgeRemarkKind kind, const char *pass) {
+    return bridge_shows_remarks(session->context, kind, pass) ||
            bridge_records_remarks(session->context, pass);
+}
+
+static bool is_wanted(const Session *session, BridgeRemarkKind kind, const char *pass) {
+    return session->remark_file || is_asked_of_llvm(session, kind, pass);
+}
+
+// Our own records are written by every build that has a gate, so they get no trials unasked.
+static bool is_worth_trials(const Session *session, BridgeRemarkKind kind) {
+    Choice advice = session->options.advice;
+    return advice != CHOICE_NO &&
+           (advice == CHOICE_YES ? is_wanted : is_asked_of_llvm)(session, kind, "spillway");
 }
 
 static void find_wishes(Session *session) {
@@ -64,6 +77,8 @@ static void find_wishes(Session *session) {
             session->wants_remarks |= is_wanted(session, kind, name);
     }
     session->wants_explanations = is_wanted(session, BRIDGE_ANALYSIS, "spillway");
+    session->wants_advice = is_worth_trials(session, BRIDGE_ANALYSIS);
+    session->wants_offers = is_worth_trials(session, BRIDGE_MISSED);
     session->wants_summaries =
         session->wants_explanations || is_wanted(session, BRIDGE_PASSED, "spillway");
     session->wants_profiles =
@@ -129,8 +144,8 @@ bool prepare_module(Session *session, LLVMModuleRef module, LLVMTargetMachineRef
     if (session->broken)
         return false;
     session->machine = bridge_can_finish() ? machine : NULL;
-    bool changed = session->machine && !session->aside &&
-                   has_pass(session->options.passes, PASS_REWRITE) &&
+    keep_originals(session, module);
+    bool changed = session->machine && has_pass(session->options.passes, PASS_REWRITE) &&
                    rewrite_module(session, module);
     session->trips = bridge_count_trips(module);
     return changed;
@@ -139,6 +154,8 @@ bool prepare_module(Session *session, LLVMModuleRef module, LLVMTargetMachineRef
 void session_end(Session *session) {
     if (!session)
         return;
+    report_postponed(session);
+    end_advice(session);
     if (session->listening)
         bridge_stop_listening(session->context);
     bridge_close_remark_file(session->remark_file);

@@ -10,27 +10,10 @@
 #include "codegen/opcode_cache.h"
 #include "codegen/steering.h"
 #include "cost/figures.h"
+#include "explain/diagnosis.h"
 #include "ir/pointer_map.h"
 #include "passes/options.h"
 #include "remarks/remarks.h"
-
-// One function, from LLVM's scheduler to the end of the module.
-typedef struct {
-    LLVMValueRef ir;
-    Facts facts;
-    Target target;
-    bool known;           // there is a table for its processor
-    bool calls;           // a function that is finished
-    Pressure callee_used; // the most of all that it calls, as far as they are finished
-    int callee_scratch;
-    bool own_long_branches, own_order;
-    uint32_t secured_pairs, islands;
-    Steering steering;
-    Figures figures; // final, with its callees; the workload only where Session.aside
-    Figures stock;   // of LLVM's own code, if that was compiled on trial
-    bool has_stock;
-    bool changed;
-} Record;
 
 // The figures of a summary.
 typedef enum {
@@ -44,6 +27,28 @@ typedef enum {
     FIGURE_COUNT
 } Figure;
 
+// One function, from LLVM's scheduler to the end of the module.
+typedef struct {
+    LLVMValueRef ir;
+    Facts facts;
+    Target target;
+    bool known;           // there is a table for its processor
+    bool calls;           // a function that is finished
+    Pressure callee_used; // the most of all that it calls, as far as they are finished
+    int callee_scratch;
+    bool own_long_branches, own_order;
+    uint32_t secured_pairs, islands;
+    Steering steering;
+    Figures figures; // final, with its callees; the workload only aside or for a diagnosis
+    Figures stock;   // of LLVM's own code, if that was compiled on trial
+    int summary[FIGURE_COUNT];
+    bool has_stock;
+    bool changed;
+    Diagnosis *diagnosis;      // until it is explained; or NULL
+    LLVMValueRef dearest_call; // in it or a callee: of the function that sets its VGPRs; or NULL
+    LLVMValueRef unknown_call; // in it or a callee: indirect, or of a function defined elsewhere
+} Record;
+
 struct Session {
     Arena arena;
     LLVMContextRef context;
@@ -51,9 +56,10 @@ struct Session {
     Options options;
     bool broken; // an option or a name of LLVM's was wrong, and that is reported
     bool wants_remarks, wants_explanations, wants_summaries, wants_profiles;
-    RemarkFile *remark_file; // of -spillway-records; or NULL
-    bool aside;              // it compiles a copy, for its figures
-    bool wants_stock;        // and for those of LLVM's own code
+    bool wants_advice, wants_offers; // which take whole compilations on trial
+    RemarkFile *remark_file;         // of -spillway-records; or NULL
+    bool aside;                      // it compiles a copy, for its figures
+    bool wants_stock;                // and for those of LLVM's own code
     PointerMap records;
     LIST(Record *) steered; // whose attributes are put back at the end
     bool has_names;
@@ -64,9 +70,12 @@ struct Session {
     bool has_lds_users;
     PointerMap lds_users; // the functions that use dynamic LDS
     TrialRunner *trials;
+    PointerMap asked_waves; // the least of waves-per-eu, as the kernels came in
+    PointerMap originals;   // copies of the kernels as they came in
+    LIST(LLVMModuleRef) original_modules;
+    LIST(Record *) callables, postponed; // see summary.c
     bool listening;
-    const Record *printing; // the kernel whose figures the assembly printer is about to give
-    int summary[FIGURE_COUNT];
+    Record *printing; // the kernel whose figures the assembly printer is about to give
 };
 
 // One that reports nothing.

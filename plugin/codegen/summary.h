@@ -4,6 +4,8 @@
 
 #include "codegen/session.h"
 
-void report_final_code(Session *session, const Record *record);
+void report_final_code(Session *session, Record *record);
+// At the end of the module: the kernels whose figures depend on all of it.
+void report_postponed(Session *session);
 
 #endif

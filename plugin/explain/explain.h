@@ -2,12 +2,14 @@
 #ifndef SPILLWAY_EXPLAIN_EXPLAIN_H
 #define SPILLWAY_EXPLAIN_EXPLAIN_H
 
-#include "cost/figures.h"
+#include "explain/diagnosis.h"
 #include "passes/pass.h"
 
-// The budget and its cause, the peak and the values live there, and the way out.
-void explain_pressure(const PassContext *context, const Function *function, const Figures *figures,
-                      bool changed);
+// Fills in the facts, the targets, the peaks and what is live across calls.
+void find_peaks(Diagnosis *diagnosis, const PassContext *context, const Function *function);
+
+// The verdict, then what to do, then the evidence.
+void explain(Remarks *remarks, const Diagnosis *diagnosis);
 
 // Pressure along the code, for a report to plot.
 void record_profile(const PassContext *context, const Function *function, const char *stage);

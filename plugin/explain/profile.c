@@ -23,7 +23,8 @@ static const char *with_number(Arena *arena, const char *list, int number) {
 static int own_line(const Function *function, const Instr *instr) {
     if (!instr || !instr->loc || !instr->loc->file || !function->loc || !function->loc->file)
         return 0;
-    return strcmp(instr->loc->file, function->loc->file) ? 0 : (int)instr->loc->line;
+    const SourceLoc *loc = instr->loc->caller ? instr->loc->caller : instr->loc;
+    return strcmp(loc->file, function->loc->file) ? 0 : (int)loc->line;
 }
 
 static void add_piece(Lists *lists, const Layout *layout, const Target *target, uint32_t begin,

@@ -128,3 +128,19 @@ const char *file_name(RegFile file) {
     static const char *const names[] = {"SGPR", "VGPR", "AGPR", "none"};
     return names[file];
 }
+
+const SourceLoc *copy_loc(Arena *arena, const SourceLoc *loc) {
+    if (!loc)
+        return NULL;
+    SourceLoc *copy = DUPLICATE(arena, SourceLoc, loc, 1);
+    copy->file = loc->file ? arena_string(arena, loc->file, strlen(loc->file)) : NULL;
+    copy->caller = copy_loc(arena, loc->caller);
+    return copy;
+}
+
+bool same_line(const SourceLoc *a, const SourceLoc *b) {
+    if (!a || !b)
+        return a == b;
+    return a->line == b->line && !strcmp(a->file ? a->file : "", b->file ? b->file : "") &&
+           same_line(a->caller, b->caller);
+}

@@ -123,10 +123,13 @@ typedef struct {
     uint32_t bytes;
 } Address;
 
-typedef struct {
+typedef struct SourceLoc {
     const char *file; // NULL if unknown
     uint32_t line, column;
     const void *host; // LLVM's DILocation; in no text
+    // If it lies in another file than its function, the line there that it is inlined at. In no
+    // text.
+    const struct SourceLoc *caller;
 } SourceLoc;
 
 typedef struct {
@@ -156,8 +159,9 @@ typedef struct {
 typedef struct {
     LIST(Instr *) instrs;
     IdList successors, predecessors;
-    double frequency; // executions for each one of the function
-    uint32_t trips;   // of the loop that it is the header of; 0 if unknown
+    double frequency;          // executions for each one of the function
+    uint32_t trips;            // of the loop that it is the header of; 0 if unknown
+    const SourceLoc *loop_loc; // of that loop, or NULL; in no text
     // An SGPR pair, named by no operand, that is held free at the block's branches; or NO_ID.
     uint32_t jump_pair;
 } Block;
@@ -314,6 +318,10 @@ Instr *instr_copy(Function *function, const Instr *instr);
 // Of the same opcode, with the same operands but for the registers.
 bool same_operation(const Instr *a, const Instr *b);
 bool writes_exec(const Function *function, const Instr *instr);
+
+// These accept NULL.
+const SourceLoc *copy_loc(Arena *arena, const SourceLoc *loc);
+bool same_line(const SourceLoc *a, const SourceLoc *b);
 
 const char *file_name(RegFile file); // "SGPR", "VGPR", "AGPR"
 

@@ -85,6 +85,18 @@ void remarks_append(Remarks *remarks, const Remarks *others) {
         PUSH(remarks->arena, remarks->list, *other);
 }
 
+void remarks_copy(Remarks *remarks, const Remarks *others) {
+    Arena *arena = remarks->arena;
+    foreach_item (other, others->list) {
+        Remark copy = {other->kind, other->pass, other->name, .loc = copy_loc(arena, other->loc)};
+        foreach_item (argument, other->arguments)
+            PUSH(arena, copy.arguments,
+                 (RemarkArgument){arena_format(arena, "%s", argument->key),
+                                  arena_format(arena, "%s", argument->value), argument->hidden});
+        PUSH(arena, remarks->list, copy);
+    }
+}
+
 char *remark_message(Arena *arena, const Remark *remark) {
     size_t length = 0;
     foreach_item (argument, remark->arguments)

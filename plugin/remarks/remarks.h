@@ -38,6 +38,8 @@ void remark(Remarks *remarks, RemarkKind kind, const char *pass, const char *nam
 // Continues the last remark.
 void remark_more(Remarks *remarks, const char *format, ...);
 void remarks_append(Remarks *remarks, const Remarks *others);
+// The same, for others whose memory is about to go.
+void remarks_copy(Remarks *remarks, const Remarks *others);
 char *remark_message(Arena *arena, const Remark *remark);
 
 #endif

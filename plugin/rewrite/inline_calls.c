@@ -1,5 +1,6 @@
 // Inlines the small functions that LLVM left as calls. Around a call, values must fit the few
 // registers that a callee preserves, and whatever the callee gets by reference lives in scratch.
+#include "codegen/source.h"
 #include "rewrite/rewrites.h"
 #include "rewrite/tuning.h"
 
@@ -32,9 +33,8 @@ double inline_calls(Kernel *kernel) {
     if (kernel->dry_run)
         return calls.count;
     foreach_item (call, calls) {
-        size_t length;
         LLVMValueRef callee = LLVMGetCalledValue(*call);
-        const char *name = LLVMGetValueName2(callee, &length);
+        const char *name = short_name(kernel->arena, callee);
         const SourceLoc *loc = location_of(kernel, *call);
         if (bridge_inline(*call))
             remark(kernel->remarks, REMARK_PASSED, REWRITE_PASS, "Inlined", loc,

@@ -1,5 +1,7 @@
 #include "rewrite/kernel.h"
 
+#include "codegen/source.h"
+
 #include "rewrite/tuning.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -182,13 +184,7 @@ LLVMValueRef make_preheader(Kernel *kernel, Node *header) {
 
 const SourceLoc *location_of(const Kernel *kernel, LLVMValueRef instr) {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instr);
-    if (!location || !kernel->remarks)
-        return NULL;
-    SourceLoc *loc = NEW(kernel->remarks->arena, SourceLoc, 1);
-    *loc = (SourceLoc){.line = LLVMDILocationGetLine(location),
-                       .column = LLVMDILocationGetColumn(location),
-                       .host = location};
-    return loc;
+    return kernel->remarks ? source_place(kernel->remarks->arena, location) : NULL;
 }
 
 LLVMBuilderRef build_before(Kernel *kernel, LLVMValueRef instr) {

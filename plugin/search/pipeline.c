@@ -65,6 +65,31 @@ static const Function *run_long_branch(const Search *search) {
     return best->stages[PASS_LONG_BRANCH] = secured;
 }
 
+static void diagnose(Search *search, const Function *output, bool moved) {
+    const Host *host = search->host;
+    const PassContext *context = search->context;
+    Candidate *best = search->best;
+    Diagnosis own = {0}, *diagnosis = host->diagnosis ? host->diagnosis : &own;
+    diagnosis->changed = moved;
+    diagnosis->passes_off = host->options->passes != ALL_PASSES;
+    diagnosis->out_of_trials = search->searched && search->trials >= host->options->trials;
+    diagnosis->goal_matters = search->goal_matters;
+    if (!host->explains || is_host(context->target))
+        return;
+    bool lifted = !fits(best->budget, context->target->allocatable);
+    // Behind the spill pass, pressure no longer shows what had to go.
+    find_peaks(diagnosis, lifted ? &search->generator.context : context,
+               best->stages[PASS_SPILL] ? best->reduced.function : output);
+    if (host->diagnosis)
+        return;
+    measure_candidate(search, best);
+    own.figures = best->figures;
+    Remarks remarks = {.arena = &own.arena};
+    explain(&remarks, &own);
+    remarks_copy(context->remarks, &remarks);
+    arena_free(&own.arena);
+}
+
 static PipelineResult finish_pipeline(Search *search) {
     const Host *host = search->host;
     const PassContext *context = search->context;
@@ -78,11 +103,8 @@ static PipelineResult finish_pipeline(Search *search) {
     print_stages(search);
     PipelineResult result = {.changed = changed_by(best), .orders = best->orders};
     bool moved = result.changed & (1U << PASS_SINK | 1U << PASS_SPILL | 1U << PASS_SCHEDULE);
-    if (host->explains) {
-        measure_candidate(search, best);
-        explain_pressure(best->orders.min_waves ? &search->generator.context : context, output,
-                         &best->figures, moved);
-    }
+    if (host->explains || host->diagnosis)
+        diagnose(search, output, moved);
     if (host->with_profile) {
         record_profile(context, input, "before");
         record_profile(context, output, "after");

@@ -20,11 +20,13 @@ static void remark_on_keeping(const Search *search) {
     if (!search->rejected)
         return;
     const Figures *ours = &search->rejected->figures;
-    remark_more(remarks,
-                " (Spillway's: {Waves:d} waves, {VGPRSpills:d} VGPR spills, {SGPRSpills:d} SGPR "
-                "spills, {Cycles:f} times the modelled cycles)",
-                waves_of(search, ours), ours->vgpr_spills, ours->sgpr_spills,
-                verdict_on(search, ours, &search->stock.figures).time.mean);
+    Ratio time = verdict_on(search, ours, &search->stock.figures).time;
+    remark_more(
+        remarks,
+        " (Spillway's: {Waves:d} wave(s), {VGPRSpills:d} VGPR spill(s), {SGPRSpills:d} SGPR "
+        "spill(s), {Cycles:f} times the modelled cycles, and {WorstCycles:f} under the worst "
+        "guess)",
+        waves_of(search, ours), ours->vgpr_spills, ours->sgpr_spills, time.mean, time.worst);
 }
 
 static void remark_on_choice(Search *search) {
@@ -62,34 +64,27 @@ static void remark_on_choice(Search *search) {
                old->used.regs[FILE_SGPR] + target->extra_sgprs);
 }
 
-static void remark_on_offer(Search *search) {
+// Only a whole compilation with the other goal tells what that gives; see advice/attempts.c.
+static bool other_goal_may_differ(Search *search) {
     const Candidate *best = search->best;
+    const Target *target = search->context->target;
     int waves = waves_of(search, &best->figures);
-    if (search->context->options->goal != GOAL_SPEED || search->context->options->max_regs ||
-        waves >= search->context->target->max_waves)
-        return;
-    if (!search->candidates.count && !search->refusals.list.count)
-        generate_tiers(search, best->figures.tier + 1, search->context->target->top_tier);
-    generate_costly_tiers(search);
-    Candidate *offer = NULL;
+    if (search->context->options->goal != GOAL_SPEED)
+        return best != &search->stock;
+    if (waves < target->max_waves) {
+        if (!search->candidates.count && !search->refusals.list.count)
+            generate_tiers(search, best->figures.tier + 1, target->top_tier);
+        generate_costly_tiers(search);
+    }
     foreach_item (each, search->candidates) {
-        Candidate *candidate = *each;
+        const Candidate *candidate = *each;
         bool fell_short = is_measured(candidate) && (candidate->figures.vgpr_spills ||
                                                      candidate->figures.tier < candidate->tier);
-        if (candidate->fits && !fell_short && candidate->tier > (offer ? offer->tier : 0))
-            offer = candidate;
+        if (candidate->fits && !fell_short &&
+            (best->figures.vgpr_spills || waves_of_tier(target, candidate->tier) > waves))
+            return true;
     }
-    if (!offer || waves_of_tier(search->context->target, offer->tier) <= waves)
-        return;
-    if (offer->state == CANDIDATE_REDUCED)
-        schedule_candidate(&search->generator, offer);
-    Figures offered = offer->figures;
-    offered.tier = offer->tier;
-    remark(
-        search->context->remarks, REMARK_MISSED, PASS, "Offer", NULL,
-        "{OfferWaves:d} waves instead of {Waves:d} are on offer, at {Price:f} times the modelled "
-        "cycles; -spillway-goal=occupancy takes them",
-        waves_of(search, &offered), waves, verdict_on(search, &offered, &best->figures).time.mean);
+    return false;
 }
 
 void remark_on_search(Search *search) {
@@ -99,8 +94,7 @@ void remark_on_search(Search *search) {
         remark_on_choice(search);
     else if (search->reason)
         remark_on_keeping(search);
-    if (search->searched)
-        remark_on_offer(search);
+    search->goal_matters = search->searched && other_goal_may_differ(search);
     remarks_append(context->remarks, &search->refusals);
     remark_on_moves(context->remarks, best->reduced.sink.moves);
     if (best->stages[PASS_SCHEDULE])

@@ -39,6 +39,7 @@ typedef struct {
     double best_merit;
     bool settled;       // for one that beats the best case of LLVM's code, which then has no trial
     const char *reason; // why LLVM's code stays, if it does
+    bool goal_matters;  // the other goal may give other code; known only with remarks
     const Candidate *rejected; // the first that lost against it
 } Search;
 

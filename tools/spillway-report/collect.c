@@ -76,6 +76,7 @@ static bool is_selected(const Subject *subject, Selection selection) {
 
 static const char how_to_record[] =
     "To make a record, compile with the plugin and ask for one:\n"
+    "  SPILLWAY_OPTIONS=-spillway-records=FOLDER, in any host\n"
     "  clang -fpass-plugin=libspillway.so -g -fsave-optimization-record ...\n"
     "  llc -load-pass-plugin=libspillway.so -pass-remarks-output=NAME.opt.yaml ...\n"
     "  ld.lld --load-pass-plugin=libspillway.so --opt-remarks-filename NAME.opt.yaml ...";

@@ -137,10 +137,12 @@ typedef struct {
 // The function as a whole comes first, then each pass. A remark on the whole whose name is not
 // known here stays behind the one that it followed, whose rank is `latest`.
 static unsigned reading_rank(const Entry *entry, unsigned *latest) {
-    static const char *const names[] = {"Verdict",  "Budget", "Peak",  "LiveValues", "WayOut",
-                                        "Improved", "Kept",   "Offer", "Skipped",    "Summary"};
-    static const char *const passes[] = {"spillway", "spillway-sink", "spillway-schedule",
-                                         "spillway-clause", "spillway-long-branch"};
+    static const char *const names[] = {"Verdict", "Advice",     "WayOut",   "Budget",
+                                        "Peak",    "LiveValues", "Improved", "Kept",
+                                        "Offer",   "Skipped",    "Summary"};
+    static const char *const passes[] = {
+        "spillway",          "spillway-rewrite", "spillway-sink",   "spillway-spill",
+        "spillway-schedule", "spillway-clause",  "spillway-assign", "spillway-long-branch"};
     unsigned pass = 0;
     while (pass < COUNT_OF(passes) && strcmp(entry->remark.pass, passes[pass]) != 0)
         pass++;

@@ -1,16 +1,18 @@
-; Each cause of the budget, and each way out that lifts it.
+; Each cause of the budget, and each remedy that lifts it.
 ;
 ; RUN: %explain -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 %s 2>&1 | FileCheck %s
 
-; CHECK: budget: 256 VGPRs {{.*}} because that is all that the register file lets one wave have; at most 10 waves, with 24 VGPRs: the processor's limit{{$}}
+; CHECK: verdict: registers do not limit it
 ; CHECK-NOT: way out
+; CHECK: budget: 256 VGPRs {{.*}} because that is all that the register file lets one wave have; at most 10 waves, with 24 VGPRs: the processor's limit{{$}}
 ; CHECK-LABEL: register_file on gfx906: 10 of 10 waves
 define amdgpu_kernel void @register_file() #0 {
   ret void
 }
 
+; CHECK: tried: with __launch_bounds__({{512|256}}): 0 VGPR spills
+; CHECK: way out: at least {{3[2-9]}} VGPRs too many to stop spilling{{$}}
 ; CHECK: budget: 64 VGPRs {{.*}} because a group of up to 1024 work-items (HIP's default) must fit, which takes 4 waves on each SIMD
-; CHECK: way out: at least {{3[2-9]}} VGPR(s) too many to stop spilling; if the kernel is launched with smaller groups, say so with __launch_bounds__
 ; CHECK-LABEL: default_group on gfx906
 define amdgpu_kernel void @default_group(ptr addrspace(3) %p) {
   %all = load volatile <96 x i32>, ptr addrspace(3) %p
@@ -24,8 +26,8 @@ define amdgpu_kernel void @large_group() "amdgpu-flat-work-group-size"="768,768"
   ret void
 }
 
+; CHECK: tried: with amdgpu_waves_per_eu(3){{.*}}: 0 VGPR spills, 3 waves
 ; CHECK: budget: 48 VGPRs {{.*}} because waves-per-eu asks for at least 5 waves; at most 6 waves, with 40 VGPRs: limited by waves-per-eu
-; CHECK: too many to stop spilling; lower waves-per-eu
 ; CHECK-LABEL: waves_per_eu on gfx906
 define amdgpu_kernel void @waves_per_eu(ptr addrspace(3) %p) #0 "amdgpu-waves-per-eu"="5,6" {
   %all = load volatile <64 x i32>, ptr addrspace(3) %p
@@ -33,8 +35,8 @@ define amdgpu_kernel void @waves_per_eu(ptr addrspace(3) %p) #0 "amdgpu-waves-pe
   ret void
 }
 
+; CHECK: tried: with no amdgpu_num_vgpr: 0 VGPR spills
 ; CHECK: budget: 40 VGPRs {{.*}} because amdgpu-num-vgpr is 40
-; CHECK: too many to stop spilling; raise amdgpu-num-vgpr
 ; CHECK-LABEL: num_vgpr on gfx906
 define amdgpu_kernel void @num_vgpr(ptr addrspace(3) %p) #0 "amdgpu-num-vgpr"="40" {
   %all = load volatile <64 x i32>, ptr addrspace(3) %p

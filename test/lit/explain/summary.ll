@@ -16,6 +16,7 @@
 ; RUN: %{check}
 ; CHECK-DAG: leaf: {{[34]}} figures agree
 ; CHECK-DAG: caller: {{[67]}} figures agree
+; CHECK-DAG: indirect: {{[2-7]}} figures agree
 ; CHECK-DAG: spills: {{[67]}} figures agree
 ;
 ; Whoever asks only for what was done gets the summary too, and nobody else gets anything.
@@ -31,6 +32,12 @@ define internal void @leaf() noinline norecurse {
 
 define amdgpu_kernel void @caller() {
   call void @leaf()
+  ret void
+}
+
+; Its figures are known only at the end of the module.
+define amdgpu_kernel void @indirect(ptr %function) {
+  call void %function()
   ret void
 }
 

@@ -1,15 +1,14 @@
 // Why values are live at the peak, and the advice that follows from it.
 //
 // RUN: %clang-cl -g -fno-slp-vectorize -mcpu=gfx942 -c -emit-llvm %s -o - | llvm-extract -rfunc='^[a-z]' -o %t.bc
-// RUN: %explain -mcpu=gfx942 %t.bc 2>&1 | FileCheck %s
+// RUN: %explain -spillway-advice=false -mcpu=gfx942 %t.bc 2>&1 | FileCheck %s
 
 #define GROUP(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 #define THREAD __builtin_amdgcn_workitem_id_x()
 #define UNROLLED(count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 // CHECK: a group of up to 1024 work-items (HIP's default) must fit
-// CHECK: live at the peak: 1{{[45].}} VGPR(s) for line {{[0-9]+}}
-// CHECK: way out: {{.*}} __launch_bounds__
+// CHECK: live at the peak: 1{{[45].}} VGPRs for values.cl:{{[0-9]+}}
 // CHECK-LABEL: ring on gfx942
 kernel __attribute__((amdgpu_flat_work_group_size(1, 1024))) void ring(global float *v, uint n) {
     global float *own = v + THREAD * 150;
@@ -22,9 +21,9 @@ kernel __attribute__((amdgpu_flat_work_group_size(1, 1024))) void ring(global fl
 }
 
 // The largest group comes first.
-// CHECK:      live at the peak: 80 VGPR(s) for line [[#@LINE+9]]
-// CHECK-NEXT: live at the peak: 3 VGPR(s) for line [[#@LINE+6]] ({{(red|green|blue), (red|green|blue), (red|green|blue)}})
-// CHECK-NEXT: live at the peak: 1 VGPR(s) for line [[#@LINE+4]] (depth)
+// CHECK:      live at the peak: 80 VGPRs for values.cl:[[#@LINE+9]]
+// CHECK-NEXT: live at the peak: 3 VGPRs for values.cl:[[#@LINE+6]] ({{(red|green|blue), (red|green|blue), (red|green|blue)}})
+// CHECK-NEXT: live at the peak: 1 VGPR for values.cl:[[#@LINE+4]] (depth)
 // CHECK-LABEL: names on gfx942
 kernel GROUP(256) void names(void) {
     float16 tiles[5];
@@ -37,8 +36,8 @@ kernel GROUP(256) void names(void) {
 }
 
 // The index is live too, but 160 registers must not get its name.
-// CHECK: live at the peak: 16{{.}} VGPR(s) for line [[#@LINE+6]], of which 160 wait for a later block
-// CHECK: way out: {{.*}} use the values for line [[#@LINE+5]] in the block that makes them
+// CHECK: way out: {{.*}} untried: use the values for values.cl:[[#@LINE+6]] in the block that makes them
+// CHECK: live at the peak: 16{{.}} VGPRs for values.cl:[[#@LINE+5]], with 160 waiting for a later block
 // CHECK-LABEL: guarded on gfx942
 kernel GROUP(1024) void guarded(global float4 *out, local float4 *tile, uint n) {
     uint index = THREAD;
@@ -50,8 +49,8 @@ kernel GROUP(1024) void guarded(global float4 *out, local float4 *tile, uint n) 
         out[index] = sum;
 }
 
-// CHECK: live at the peak: {{.*}} for line [[#@LINE+6]], of which {{[0-9][0-9]+}} never change in the loop
-// CHECK: way out: {{[0-9]+}} VGPR(s) too many for {{[5-8]}} waves; {{.*}} line [[#@LINE+5]] inside the loop, {{.*}} asm volatile
+// CHECK: way out: {{[0-9]+}} VGPRs too many for {{[5-8]}} waves
+// CHECK: live at the peak: {{.*}} for values.cl:[[#@LINE+5]], with {{[0-9][0-9]+}} unchanged in the loop
 // CHECK-LABEL: series on gfx942
 kernel GROUP(256) void series(global double *v, uint n) {
     for (uint at = THREAD; at < n; at += 256) {
@@ -65,8 +64,8 @@ typedef struct {
     float weights[128];
 } Filter;
 
-// CHECK: peak: 1{{..}} SGPRs are live
-// CHECK: way out: at least {{[0-9]+}} SGPR(s) too many to stop spilling; {{.*}} inside the loop
+// CHECK: way out: at least {{[0-9]+}} SGPRs too many to stop spilling; {{.*}} inside the loop, {{.*}} asm volatile
+// CHECK: peak: 1{{..}} live SGPRs
 // CHECK-LABEL: scalars on gfx942
 kernel GROUP(256) void scalars(Filter filter, global float *v, uint n) {
     for (uint at = THREAD; at < n; at += 256) {
@@ -76,8 +75,8 @@ kernel GROUP(256) void scalars(Filter filter, global float *v, uint n) {
     }
 }
 
-// CHECK: peak: 96 AGPRs are live
-// CHECK: way out: 16 AGPR(s) too many for 6 waves; hold fewer of the values
+// CHECK: way out: 16 AGPRs too many for 6 waves
+// CHECK: peak: 96 live AGPRs
 // CHECK-LABEL: accumulators on gfx942
 kernel GROUP(256) void accumulators(void) {
     float16 tiles[6];
@@ -85,7 +84,7 @@ kernel GROUP(256) void accumulators(void) {
     UNROLLED(6) __asm__ volatile("" ::"a"(tiles[i]));
 }
 
-// CHECK: way out: {{.*}} the live values would fit, but alignment, memory clauses and allocation take {{[0-9]+}} more; let Spillway's passes run
+// CHECK: way out: {{.*}} the live values would fit, but alignment, memory clauses and allocation take {{[0-9]+}} more
 // CHECK-LABEL: gather on gfx942
 kernel GROUP(256) void gather(global float *restrict out, global const ulong *restrict pointers) {
     float sum = 0;

@@ -5,7 +5,7 @@
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 
 // CHECK: ; Occupancy: {{12|16}}
-// REMARK: peak{{.*}}: {{9[0-9]|10[0-9]}} VGPRs are live
+// REMARK: peak{{.*}}: {{9[0-9]|10[0-9]}} live VGPRs
 // REMARK: live at the peak: {{9[0-9]|10[0-9]}} VGPRs
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define N 200

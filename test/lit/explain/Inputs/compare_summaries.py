@@ -6,11 +6,12 @@ from pathlib import Path
 
 remarks, assembly = (Path(name).read_text() for name in sys.argv[1:])
 SUMMARY = (r"(\w+) on gfx\w+: (\d+) of \d+ waves, (\d+) VGPRs, (\d+) AGPRs, (\d+) SGPRs, "
-           r"(\d+) VGPR spills, (\d+) SGPR spills, (\d+) bytes")
+           r"(\d+) VGPR spills, (\d+) SGPR spills, (\d+) bytes of scratch(?:; LLVM counts (\d+) waves)?")
 KEYS = ["; Occupancy", "; NumVgprs", "; NumAgprs", "; TotalNumSgprs", ".vgpr_spill_count",
         ".sgpr_spill_count", "; ScratchSize"]
 
-for name, *figures in re.findall(SUMMARY, remarks):
+for name, waves, *others, by_llvm in re.findall(SUMMARY, remarks):
+    figures = [by_llvm or waves, *others]
     comments = re.search(rf"^{name}:.*?^; (?:Kernel|Function) info:\n((?:;[^\n]*\n)+)", assembly,
                          re.M | re.S)[1]
     metadata = re.search(rf"\.name: +{name}\n.*?\.wavefront_size", assembly, re.S)

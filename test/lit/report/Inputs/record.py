@@ -17,14 +17,14 @@ def remark(pass_name, name, function, file, arguments):
             f"Args:\n{rows}...\n")
 
 
-text = ""
+remarks = []
 for word in sys.argv[2:]:
     function, *settings = word.split(",")
     values = USUAL | dict(setting.split("=") for setting in settings)
     file = values.pop("File", None)
     for index in range(int(values.pop("Sinks", 0))):
-        text += remark("spillway-sink", "Sunk", function, file, dict(String=f"value {index}"))
-    text += remark("spillway", "Summary", function, file, values)
+        remarks.append(remark("spillway-sink", "Sunk", function, file, dict(String=f"value {index}")))
+    remarks.append(remark("spillway", "Summary", function, file, values))
 out = Path(sys.argv[1])
 out.parent.mkdir(parents=True, exist_ok=True)
-out.write_text(text)
+out.write_text("".join(remarks))
