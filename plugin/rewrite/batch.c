@@ -2,6 +2,7 @@
 #include "rewrite/batch.h"
 
 #include "rewrite/barriers.h"
+#include "rewrite/fusion.h"
 #include "rewrite/tuning.h"
 
 static const char WRITTEN[] = "its memory may be written on the way";
@@ -185,8 +186,10 @@ static bool can_compute(Slice *slice, LLVMValueRef value, bool next) {
     Batch *batch = slice->batch;
     Chain *chain = batch->chain;
     Step *step = step_of(chain, value);
-    if (!step || (!next && index_of(chain, step) < batch->at))
+    if (!step)
         return true;
+    if (!next && index_of(chain, step) < batch->at) // a product may yet move to its sum
+        return step->node != chain->steps.items[batch->at].node || !is_product(value);
     if (step->batch)
         return can_use_moved(slice, step, next);
     if (step->visited[next] == chain->visits)
@@ -216,7 +219,7 @@ static bool can_compute(Slice *slice, LLVMValueRef value, bool next) {
         return false;
     default:
         if (bridge_reads_memory(value) || bridge_has_side_effects(value) ||
-            bridge_is_convergent(value))
+            bridge_is_convergent(value) || may_round_differently(value))
             return false;
     }
     return step->place == PLACE_CHAIN || bridge_is_speculatable(value)

@@ -11,8 +11,9 @@ typedef LIST(Step *) StepList;
 
 struct Batch {
     Chain *chain;
-    uint32_t at; // the step that it goes ahead of
-    bool ahead;  // it loads for the next iteration, and a copy ahead of the loop for the first
+    uint32_t at;         // the step that it goes ahead of
+    LLVMValueRef before; // the instruction that it goes ahead of, once it is issued
+    bool ahead; // it loads for the next iteration, and a copy ahead of the loop for the first
     StepList loads;
     // The loads, each behind what it needs and what can be neither repeated nor speculated:
     // freezes, guarded divisions and volatile private loads. These move too.

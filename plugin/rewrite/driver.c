@@ -23,7 +23,7 @@ typedef struct {
 } Job;
 
 typedef struct {
-    RewriteSet set;
+    RewriteSet set, inexact;
     int largest_batch; // in words
 } Applied;
 
@@ -52,7 +52,7 @@ static Applied run(const Job *job, LLVMValueRef function, Plan plan, bool survey
         demand_waves(&kernel, plan.waves);
     kernel_close(&kernel);
     arena_free(&arena);
-    return (Applied){set, kernel.largest_batch};
+    return (Applied){set, kernel.inexact, kernel.largest_batch};
 }
 
 static const char *names_of(const Job *job, RewriteSet set) {
@@ -100,19 +100,31 @@ static Plan narrow(Plan plan, const Outcome *unchanged) {
     return plan;
 }
 
-static RewriteVerdict attempt(const Job *job, Plan plan, Applied *applied) {
-    const Options *options = &job->session->options;
-    LLVMValueRef copy;
-    LLVMModuleRef module = bridge_copy_kernel(job->function, &copy);
-    *applied = run(job, copy, plan, false, NULL);
-    if (!applied->set)
+// Takes out of the plan what would change results. NULL if nothing is left that applies.
+static LLVMValueRef rewrite_copy(const Job *job, Plan *plan, Applied *applied) {
+    for (;;) {
+        LLVMValueRef copy;
+        LLVMModuleRef module = bridge_copy_kernel(job->function, &copy);
+        *applied = run(job, copy, *plan, false, NULL);
+        if (applied->set && !applied->inexact)
+            return copy;
         LLVMDisposeModule(module);
+        if (!applied->inexact)
+            return NULL;
+        report_no_gain(job, applied->inexact,
+                       "LLVM would fuse other products, and round otherwise");
+        plan->set &= ~applied->inexact;
+    }
+}
+
+static RewriteVerdict attempt(const Job *job, LLVMValueRef copy, RewriteSet set) {
+    const Options *options = &job->session->options;
     Outcome outcome;
-    if (!applied->set || !compile_aside(job->session, job->arena, copy, options, false, &outcome))
+    if (!compile_aside(job->session, job->arena, copy, options, false, &outcome))
         return (RewriteVerdict){"it could not be compiled on trial", {.mean = 1, .worst = 1}, 1};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
-                                           &outcome.figures, applied->set & aimed_at(AIM_LATENCY));
-    trace(job, applied->set, &outcome.figures, verdict);
+                                           &outcome.figures, set & aimed_at(AIM_LATENCY));
+    trace(job, set, &outcome.figures, verdict);
     return verdict;
 }
 
@@ -143,11 +155,12 @@ static Plan choose(Job *job, Plan plan) {
     plan = narrow(plan, &job->unchanged);
     for (int i = 0; i < MAX_ATTEMPTS && plan.set; i++) {
         Applied applied;
-        RewriteVerdict verdict = attempt(job, plan, &applied);
+        if (!(copy = rewrite_copy(job, &plan, &applied)))
+            break;
+        RewriteVerdict verdict = attempt(job, copy, applied.set);
         if (!verdict.refusal)
             return plan;
-        if (applied.set)
-            report_no_gain(job, applied.set, verdict.refusal);
+        report_no_gain(job, applied.set, verdict.refusal);
         plan = fall_back(plan, applied, verdict);
     }
     return (Plan){0};
@@ -161,7 +174,11 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
     Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, true}, 0};
-    if (!session->options.force_rewrites) {
+    if (session->options.force_rewrites) {
+        LLVMValueRef copy = rewrite_copy(&job, &plan, &(Applied){0});
+        if (copy)
+            LLVMDisposeModule(LLVMGetGlobalParent(copy));
+    } else {
         plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
         plan = plan.set ? choose(&job, plan) : plan;
     }

@@ -3,6 +3,7 @@
 
 #include "rewrite/anchor.h"
 #include "rewrite/flatten.h"
+#include "rewrite/fusion.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -229,7 +230,7 @@ static LLVMValueRef *issue(Issuer *issuer, Iteration iteration, LLVMValueRef bef
 static void issue_ahead(Kernel *kernel, const Batch *batch) {
     Chain *chain = batch->chain;
     LLVMValueRef preheader = make_preheader(kernel, chain->head), latch = chain->latch->terminator;
-    LLVMValueRef at = chain->steps.items[batch->at].instr;
+    LLVMValueRef at = batch->before;
     Issuer issuer = {.kernel = kernel, .batch = batch};
     LLVMValueRef *first = issue(&issuer, ITERATION_FIRST, preheader);
 
@@ -268,8 +269,7 @@ static void wait_on_all_paths(Kernel *kernel, const Batch *batch) {
 
 static void issue_here(Kernel *kernel, const Batch *batch) {
     Issuer issuer = {.kernel = kernel, .batch = batch};
-    LLVMValueRef *values =
-        issue(&issuer, ITERATION_SAME, batch->chain->steps.items[batch->at].instr);
+    LLVMValueRef *values = issue(&issuer, ITERATION_SAME, batch->before);
     for (uint32_t i = 0; i < batch->members.count; i++)
         batch->members.items[i]->early = values[i];
     if (!batch->needed)
@@ -296,12 +296,32 @@ static bool splits_block(const Batch *batch) {
     return guarded;
 }
 
+// Batches at one step share their place, so that they stay in order.
+static void prepare_places(Kernel *kernel, const BatchList *batches) {
+    PointerMap fixed = {0}, splits = {0};
+    foreach_item (batch, *batches) {
+        (*batch)->before = (*batch)->chain->steps.items[(*batch)->at].instr;
+        remember(kernel->arena, &fixed, (*batch)->before, *batch);
+    }
+    foreach_item (batch, *batches) {
+        if (!splits_block(*batch) || lookup(&splits, (*batch)->before))
+            continue;
+        LLVMValueRef split = keep_products_with_sums(kernel, (*batch)->before, &fixed);
+        anchor_consumers(kernel, split);
+        remember(kernel->arena, &fixed, split, *batch);
+        remember(kernel->arena, &splits, (*batch)->before, split);
+    }
+    foreach_item (batch, *batches) {
+        LLVMValueRef split = lookup(&splits, (*batch)->before);
+        (*batch)->before = split ? split : (*batch)->before;
+    }
+}
+
 void issue_batches(Kernel *kernel, const BatchList *batches) {
+    prepare_places(kernel, batches);
     Branches branches = {0};
     foreach_item (batch, *batches) {
         kernel->largest_batch = MAX(kernel->largest_batch, (int)(*batch)->words);
-        if (splits_block(*batch))
-            anchor_consumers(kernel, (*batch)->chain->steps.items[(*batch)->at].instr);
         foreach_item (load, (*batch)->loads) {
             if ((*load)->place == PLACE_GUARDED)
                 prepare_to_flatten(kernel, &branches, (*load)->node);

@@ -45,6 +45,7 @@ typedef struct {
     int generation; // 9 for gfx90a, 11 for gfx1100
     Allowance allowance;
     int largest_batch; // so far, in words
+    unsigned inexact;  // the set of rewrites that have changed what LLVM fuses
     bool dry_run;      // find what applies, and change nothing
 
     NodeList nodes;     // in reverse postorder

@@ -36,7 +36,8 @@ static inline RewriteSet first_of(RewriteSet set) {
     return set & -set;
 }
 
-// Returns those of `set` that apply. `promises` has room for each row, or is NULL.
+// Stops behind a rewrite that is inexact. Returns those of `set` that apply. `promises` has room
+// for each row, or is NULL.
 RewriteSet run_rewrites(Kernel *kernel, RewriteSet set, double *promises);
 
 #endif

@@ -1,3 +1,4 @@
+#include "rewrite/fusion.h"
 #include "rewrite/rewrites.h"
 
 // Inlining and arrays lay values open for the rest. Prefetching takes whole groups of loads, and
@@ -15,15 +16,20 @@ const Rewrite rewrites[REWRITE_COUNT] = {
 
 RewriteSet run_rewrites(Kernel *kernel, RewriteSet set, double *promises) {
     RewriteSet applied = 0;
+    uint64_t fusions = kernel->dry_run ? 0 : count_fusions(kernel);
     for (unsigned i = 0; i < REWRITE_COUNT; i++) {
         double promise = set >> i & 1 ? rewrites[i].run(kernel) : 0;
         if (promises)
             promises[i] = promise;
-        if (promise <= 0)
+        applied |= (RewriteSet)(promise > 0) << i;
+        if (promise <= 0 || kernel->dry_run)
             continue;
-        applied |= 1U << i;
-        if (!kernel->dry_run && !kernel_refresh(kernel))
+        if (!kernel_refresh(kernel))
             break;
+        if (count_fusions(kernel) != fusions) {
+            kernel->inexact = 1U << i;
+            break;
+        }
     }
     return applied;
 }

@@ -1,0 +1,98 @@
+#include "rewrite/fusion.h"
+
+static bool is_sum(LLVMValueRef instr) {
+    return opcode_of(instr) == LLVMFAdd || opcode_of(instr) == LLVMFSub;
+}
+
+// Fusion looks through these.
+static bool is_transparent(LLVMValueRef instr) {
+    return opcode_of(instr) == LLVMFNeg || opcode_of(instr) == LLVMFPExt;
+}
+
+static LLVMValueRef product_behind(LLVMValueRef value) {
+    for (int i = 0; i < 2 && is_transparent(value); i++)
+        value = LLVMGetOperand(value, 0);
+    return opcode_of(value) == LLVMFMul ? value : NULL;
+}
+
+bool is_product(LLVMValueRef value) {
+    return product_behind(value);
+}
+
+// LLVM merges each block into a predecessor that has no other successor.
+static Node **find_merged_heads(const Kernel *kernel) {
+    Node **heads = NEW(kernel->arena, Node *, kernel->nodes.count);
+    foreach_item (item, kernel->nodes) {
+        Node *node = *item;
+        bool merges = node->predecessors.count == 1 && node->dominator->successors.count == 1;
+        heads[node->index] = merges ? heads[node->dominator->index] : node;
+    }
+    return heads;
+}
+
+// In one block already, or once LLVM has sunk the product to its only user.
+static bool meet(const Kernel *kernel, Node **heads, LLVMValueRef product, LLVMValueRef sum) {
+    const Node *from = node_of(kernel, product), *to = node_of(kernel, sum);
+    if (!from || !to)
+        return LLVMGetInstructionParent(product) == LLVMGetInstructionParent(sum);
+    return heads[from->index] == heads[to->index] || (only_user(product) && from->loop == to->loop);
+}
+
+static uint64_t count_in(const Kernel *kernel, Node **heads, LLVMValueRef function) {
+    uint64_t count = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        foreach_ir_instr (instr, block) {
+            if (function == kernel->function && is_real_call(instr) &&
+                LLVMIsAFunction(LLVMGetCalledValue(instr)) && LLVMGetCalledValue(instr) != function)
+                count += count_in(kernel, heads, LLVMGetCalledValue(instr));
+            for (int i = 0; i < 2 && is_sum(instr); i++) {
+                LLVMValueRef product = product_behind(LLVMGetOperand(instr, i));
+                // Of two products, LLVM takes the one with fewer uses.
+                if (product && meet(kernel, heads, product, instr))
+                    count += (uint64_t)bytes_of(kernel, LLVMTypeOf(instr))
+                             << (16 * i + (only_user(product) ? 0 : 32));
+            }
+        }
+    }
+    return count;
+}
+
+uint64_t count_fusions(const Kernel *kernel) {
+    return count_in(kernel, find_merged_heads(kernel), kernel->function);
+}
+
+static bool is_only_for_sums_behind(LLVMValueRef instr, const PointerMap *behind) {
+    bool fuses = false;
+    foreach_use_of (use, instr) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool is_behind = lookup(behind, user);
+        if (!is_behind && !LLVMIsAPHINode(user) &&
+            LLVMGetInstructionParent(user) == LLVMGetInstructionParent(instr))
+            return false;
+        fuses |= is_behind && (is_sum(user) || is_transparent(user));
+    }
+    return fuses;
+}
+
+LLVMValueRef keep_products_with_sums(Kernel *kernel, LLVMValueRef split, const PointerMap *fixed) {
+    PointerMap behind = {0};
+    for (LLVMValueRef instr = split; instr; instr = LLVMGetNextInstruction(instr))
+        remember(kernel->arena, &behind, instr, instr);
+    for (LLVMValueRef instr = LLVMGetPreviousInstruction(split), previous; instr;
+         instr = previous) {
+        previous = LLVMGetPreviousInstruction(instr);
+        if (!is_product(instr) || lookup(fixed, instr) || !is_only_for_sums_behind(instr, &behind))
+            continue;
+        bridge_speculate(instr, split);
+        remember(kernel->arena, &behind, instr, instr);
+        split = instr;
+    }
+    return split;
+}
+
+bool may_round_differently(LLVMValueRef instr) {
+    return is_sum(instr) || opcode_of(instr) == LLVMFMul ||
+           calls_intrinsic(instr, "llvm.fmuladd.") ||
+           (LLVMCanValueUseFastMathFlags(instr) && LLVMGetFastMathFlags(instr));
+}
