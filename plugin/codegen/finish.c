@@ -10,8 +10,8 @@ bool advance_to_stage(Session *session, Record *record, LateStage stage, Machine
                       Arena *arena) {
     skip_optional_passes(&record->steering, stage == STAGE_BUNDLED && record->own_order);
     if (stage == STAGE_SIZED) {
-        bool padded =
-            record->changed && add_wait_states_for_asm(session, &record->target, function);
+        bool padded = (record->changed || map_get(&session->rewritten, (uintptr_t)record->ir)) &&
+                      add_wait_states_for_asm(session, &record->target, function);
         return (record->own_long_branches && relax_far_branches(session, record, function)) ||
                padded;
     }

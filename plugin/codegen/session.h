@@ -61,6 +61,7 @@ struct Session {
     bool aside;                      // it compiles a copy, for its figures
     bool wants_stock;                // and for those of LLVM's own code
     PointerMap records;
+    PointerMap rewritten; // the kernels whose LLVM IR has changed
     LIST(Record *) steered; // whose attributes are put back at the end
     bool has_names;
     Names names;

@@ -96,7 +96,6 @@ static Plan narrow(Plan plan, const Outcome *unchanged) {
     const Figures *stock = &unchanged->stock;
     int had = MIN(stock->tier, llvm_occupancy(&unchanged->target, stock->used));
     plan.waves = had > unchanged->target.min_waves ? had : 0;
-    plan.allowance.few_waves = find_hot_spot(figures->workload, waves).utilization < BUSY;
     return plan;
 }
 
@@ -148,7 +147,10 @@ static Plan choose(Job *job, Plan plan) {
     Session *session = job->session;
     LLVMValueRef copy;
     bridge_copy_kernel(job->function, &copy);
-    if (!compile_aside(session, job->arena, copy, &session->options, true, &job->unchanged)) {
+    // Only LLVM's figures must be exact, so the search may be short.
+    Options options = session->options;
+    options.trials = MIN(options.trials, 1);
+    if (!compile_aside(session, job->arena, copy, &options, true, &job->unchanged)) {
         report_no_gain(job, plan.set, "LLVM's own code could not be compiled on trial");
         return (Plan){0};
     }
@@ -173,7 +175,7 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
                .arena = &arena,
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
-    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, true}, 0};
+    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS}, 0};
     if (session->options.force_rewrites) {
         LLVMValueRef copy = rewrite_copy(&job, &plan, &(Applied){0});
         if (copy)
@@ -183,6 +185,8 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
         plan = plan.set ? choose(&job, plan) : plan;
     }
     bool changed = plan.set && run(&job, function, plan, false, job.remarks).set;
+    if (changed)
+        remember(&session->arena, &session->rewritten, function, function);
     // A rewrite that has run has said for itself what it refused.
     foreach_item (found, surveyed.list) {
         if (found->kind == REMARK_MISSED && !(plan.set & aimed_at(AIM_LATENCY)))

@@ -32,7 +32,6 @@ struct Node {
 // What a rewrite may spend.
 typedef struct {
     int prefetch_words, batch_words; // VGPRs for the loads of one batch
-    bool few_waves;                  // so that even loops without a barrier wait for their loads
 } Allowance;
 
 typedef struct {

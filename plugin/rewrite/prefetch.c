@@ -105,6 +105,9 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
     bool meets = false; // at a barrier; otherwise the waves hide each other's loads
     foreach_item (index, chain->effects)
         meets |= chain->steps.items[*index].effect == EFFECT_BARRIER;
+    uint32_t carried = 0;
+    for (uint32_t i = 0; i < chain->start; i++)
+        carried += words_of(kernel, LLVMTypeOf(chain->steps.items[i].instr));
     foreach_item (group, groups) {
         double exposed = LOAD_LATENCY - present_cover(chain, group);
         Spot spot = find_spot(chain, group, group > groups.items ? group - 1 : NULL,
@@ -114,7 +117,7 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
             batch = new_batch(kernel, chain, spot.at, spot.ahead);
         if (!batch || exposed < MIN_COVER ||
             (!meets &&
-             (!kernel->allowance.few_waves || total < (double)LOAD_WORD_WORK * group->words))) {
+             (carried < WORDS_OF_FEW_WAVES || total < (double)LOAD_WORD_WORK * group->words))) {
             batch = NULL;
             continue;
         }

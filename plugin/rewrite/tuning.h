@@ -11,6 +11,8 @@ enum {
     MIN_COVER = 40,
     // A loop with less work for each word that it loads is bound by bandwidth, not by latency.
     LOAD_WORD_WORK = 20,
+    // Without a barrier other waves hide the latency, unless a loop carries so many VGPRs.
+    WORDS_OF_FEW_WAVES = 96,
     // A load joins a batch across at most this much work, since it holds registers all the way.
     MAX_BATCH_SPAN = 1000,
     // An if/else with one more if inside. A larger region keeps its loads, and is searched alone.
@@ -51,9 +53,6 @@ enum {
 // The least waiting saved, as a share of the work. Other waves hide about half of it anyway.
 #define LEAST_PROMISE 0.04
 
-// With its busiest unit this busy, a loop without barriers has no waiting left to save.
-#define BUSY 0.9
-
 // A rewritten kernel must gain more than the noise of compiling anew.
 #define LEAST_GAIN 0.995
 // Or it gains waves at no more than this time.
@@ -61,8 +60,9 @@ enum {
 // A rewrite may add work ahead of a loop. With only a few trips it
 // may lose this much for it.
 #define SETUP_TOLERANCE 1.08
-// The model charges a prefetch for the last trip too, where it is skipped: one in four at worst.
-#define PREFETCH_TOLERANCE 1.25
+// The model charges a prefetch for the last trip too, where it is skipped. Beyond this, the loop
+// is so near to its bandwidth that a prefetch has nothing to gain.
+#define PREFETCH_TOLERANCE 1.15
 // A loop may do more vector work than this only for a clear gain in time.
 #define SAME_WORK 1.02
 #define CLEAR_GAIN 0.95
