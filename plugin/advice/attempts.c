@@ -87,7 +87,7 @@ static void plan_fewer_waves(Plan *plan) {
 
 static void plan_more_waves(Plan *plan) {
     const Problem *problem = &plan->problem;
-    if (problem->next_time <= WORTH_SPILLS &&
+    if (!plan->diagnosis->fragile && problem->next_time <= WORTH_SPILLS &&
         problem->live - problem->allowed <= MOST_SHED * problem->live &&
         (int)plan->diagnosis->facts.callee_vgprs <= problem->allowed)
         add(plan, (Remedy){REMEDY_WAVES, .value = problem->next_tier});
@@ -169,10 +169,11 @@ void try_remedies(const Session *session, const Record *record) {
         plan.problem = find_problem(diagnosis);
     Remedy other_goal = {REMEDY_GOAL,
                          .value = options->goal == GOAL_SPEED ? GOAL_OCCUPANCY : GOAL_SPEED};
-    bool troubled = plan.problem.symptom > SYMPTOM_SPARE_WAVES;
-    if (troubled)
+    Symptom symptom = plan.problem.symptom;
+    if (symptom > SYMPTOM_SPARE_WAVES)
         plan_remedies(&plan, options);
-    bool for_advice = troubled && diagnosis->goal_matters;
+    bool for_advice =
+        (symptom == SYMPTOM_WAVES || symptom == SYMPTOM_SPILLS) && diagnosis->goal_matters;
     diagnosis->untried = !session->wants_advice && (plan.remedies.count || for_advice);
     if (!session->wants_advice)
         plan.remedies.count = 0;

@@ -63,11 +63,18 @@ static bool has_variable_index(LLVMValueRef address) {
     return false;
 }
 
-static bool is_lifetime_start(LLVMValueRef instr) {
-    static const char name[] = "llvm.lifetime.start";
+static bool calls_intrinsic(LLVMValueRef instr, const char *prefix) {
     size_t length;
     return LLVMIsAIntrinsicInst(instr) &&
-           !strncmp(LLVMGetValueName2(LLVMGetCalledValue(instr), &length), name, strlen(name));
+           !strncmp(LLVMGetValueName2(LLVMGetCalledValue(instr), &length), prefix, strlen(prefix));
+}
+
+static ArrayReason reason_of(LLVMValueRef user, LLVMValueRef pointer, bool indexed) {
+    if (LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
+        return ARRAY_INDEXED;
+    bool stays = LLVMIsALoadInst(user) || LLVMIsAIntrinsicInst(user) || LLVMIsAICmpInst(user) ||
+                 (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer);
+    return !stays ? ARRAY_ESCAPES : indexed ? ARRAY_INDEXED : ARRAY_OTHER;
 }
 
 static void follow_uses(Arena *arena, ScratchArray *array, LLVMValueRef pointer, bool indexed,
@@ -75,27 +82,24 @@ static void follow_uses(Arena *arena, ScratchArray *array, LLVMValueRef pointer,
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         bool offsets = LLVMIsAGetElementPtrInst(user);
-        bool casts = LLVMIsAAddrSpaceCastInst(user) ||
-                     (LLVMIsAIntrinsicInst(user) &&
-                      LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMPointerTypeKind);
-        if (offsets || casts) {
+        if (offsets || LLVMIsAAddrSpaceCastInst(user) ||
+            calls_intrinsic(user, "llvm.amdgcn.addrspacecast")) {
             if (depth < DEEPEST_USE)
                 follow_uses(arena, array, user, indexed || (offsets && has_variable_index(user)),
                             depth + 1);
             continue;
         }
-        if (is_lifetime_start(user) && !array->loc)
+        if (calls_intrinsic(user, "llvm.lifetime.start") && !array->loc)
             array->loc = place_of(arena, user);
-        bool escapes =
-            real_callee(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer);
-        ArrayReason reason = escapes ? ARRAY_ESCAPES
-                             : indexed || LLVMIsAPHINode(user) || LLVMIsASelectInst(user)
-                                 ? ARRAY_INDEXED
-                                 : ARRAY_OTHER;
-        if (reason > array->reason || (reason == array->reason && !array->reason_loc)) {
-            array->reason = reason;
-            array->reason_loc = place_of(arena, user);
-        }
+        if (calls_intrinsic(user, "llvm.lifetime"))
+            continue;
+        ArrayReason reason = reason_of(user, pointer, indexed);
+        if (reason < array->reason || (reason == array->reason && array->reason_loc))
+            continue;
+        LLVMValueRef callee = real_callee(user);
+        array->reason = reason;
+        array->reason_loc = place_of(arena, user);
+        array->receiver = callee && LLVMIsAFunction(callee) ? short_name(arena, callee) : NULL;
     }
 }
 

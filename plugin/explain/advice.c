@@ -101,12 +101,20 @@ static void explain_attempt(const Explainer *explainer, const Attempt *attempt) 
         remark_more(remarks, ", {SGPRSpills:d} SGPR spill(s)", new->sgpr_spills);
     if (old->scratch && !old->vgpr_spills)
         remark_more(remarks, ", {ScratchBytes:d} bytes of scratch", new->scratch);
-    remark_more(remarks, ", {Waves:d} wave(s)", attempt->waves);
-    if (attempt->remedy.kind != REMEDY_INLINE)
+    // The optimizer has long run on the copy, and a few registers more can cost a wave. So a wave
+    // that inlining gains on the side is not promised.
+    bool inlines = attempt->remedy.kind == REMEDY_INLINE;
+    bool with_waves = !inlines || explainer->problem.symptom == SYMPTOM_WAVES ||
+                      attempt->waves < explainer->problem.waves;
+    if (with_waves)
+        remark_more(remarks, ", {Waves:d} wave(s)", attempt->waves);
+    if (inlines)
+        remark_more(remarks, "; inlining in the source can come out a little differently");
+    else
         remark_more(remarks, ", {Time:f} of the modelled time", attempt->time);
     if (attempt->remedy.kind == REMEDY_GROUP_SIZE)
         remark_more(remarks, "; its launches must keep to that size");
-    if (diagnosis->facts.dynamic_lds && attempt->waves > explainer->problem.waves)
+    if (with_waves && diagnosis->facts.dynamic_lds && attempt->waves > explainer->problem.waves)
         remark_more(remarks, "; dynamic LDS must leave room for the waves");
     remark_more(remarks, "|{Remedy:s}{VGPRs:d}", names[attempt->remedy.kind],
                 new->used.regs[FILE_VGPR]);

@@ -45,8 +45,12 @@ void say_array(Remarks *remarks, const ScratchArray *array) {
     static const char *const reasons[] = {
         [ARRAY_OTHER] = " is in scratch, as LLVM could not split it into registers",
         [ARRAY_INDEXED] = " is in scratch, as it is indexed at run time",
-        [ARRAY_ESCAPES] = " is in scratch, as its address is stored or passed to a call"};
-    remark_more(remarks, reasons[array->reason]);
+        [ARRAY_ESCAPES] = " is in scratch, as its address is taken"};
+    if (array->receiver)
+        remark_more(remarks, " is in scratch, as its address is passed to {Callee:s}",
+                    array->receiver);
+    else
+        remark_more(remarks, reasons[array->reason]);
     say_place(remarks, array->reason == ARRAY_OTHER ? " for its use at " : " at ", "Use",
               array->reason_loc);
 }

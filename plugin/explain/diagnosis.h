@@ -59,6 +59,7 @@ typedef struct {
     int bytes;
     ArrayReason reason;
     const SourceLoc *loc, *reason_loc;
+    const char *receiver; // the function that gets its address; or NULL
 } ScratchArray;
 
 // The spill code of one loop without its inner loops, or of the code outside all loops.
@@ -107,6 +108,7 @@ typedef struct {
     Figures figures;
     Peak peaks[FILE_COUNT];
     int across_calls; // the most VGPRs that are live across one call
+    bool fragile;     // spilling could break its whole-wave code or its inline asm
     bool changed;     // by passes that move code
     bool passes_off, out_of_trials, goal_matters;
 

@@ -24,6 +24,8 @@ void say_place(Remarks *remarks, const char *lead, const char *prefix, const Sou
 
 void explain(Remarks *remarks, const Diagnosis *diagnosis) {
     Explainer explainer = {remarks, diagnosis, .problem = find_problem(diagnosis)};
+    if (!diagnosis->facts.kernel && explainer.problem.symptom == SYMPTOM_NONE)
+        return;
     explainer.peak = &diagnosis->peaks[explainer.problem.file];
     rank_attempts(&explainer);
     explain_verdict(&explainer);

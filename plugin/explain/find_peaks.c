@@ -167,6 +167,7 @@ void find_peaks(Diagnosis *diagnosis, const PassContext *context, const Function
     const Layout *layout = lay_out(context->scratch, function, context->cfg);
     foreach_file (file)
         find_peak(diagnosis, context->scratch, layout, file);
+    diagnosis->fragile = function_has(function, INSTR_WHOLE_WAVE | INSTR_IN_FLIGHT);
     diagnosis->across_calls = most_across_calls(layout);
     arena_release(context->scratch, mark);
 }

@@ -2,6 +2,8 @@
 
 // Waves that save less of the modelled time than this are not worth a reader's attention.
 #define WORTH_WAVES 0.95
+// An array that costs less of it comes second to waves.
+#define WORTH_SCRATCH 0.01
 
 double time_ratio(const Workload *ours, int our_waves, const Workload *theirs, int their_waves) {
     Price price = price_workload(ours, our_waves), baseline = price_workload(theirs, their_waves);
@@ -55,10 +57,10 @@ static Symptom find_symptom(const Diagnosis *diagnosis, const Problem *problem) 
     bool kernel = diagnosis->facts.kernel;
     if (figures->vgpr_spills)
         return SYMPTOM_SPILLS;
-    if (diagnosis->arrays.count)
-        return SYMPTOM_SCRATCH;
     // The time in callees is not modelled, so waves that calls keep out always count.
     bool calls = kernel && diagnosis->callees.count;
+    if (diagnosis->arrays.count && (calls || diagnosis->scratch_cost >= WORTH_SCRATCH))
+        return SYMPTOM_SCRATCH;
     Pressure live;
     foreach_file (file)
         live.regs[file] = diagnosis->peaks[file].live;
@@ -66,7 +68,7 @@ static Symptom find_symptom(const Diagnosis *diagnosis, const Problem *problem) 
         (problem->best_time < WORTH_WAVES ||
          (calls && occupancy(&diagnosis->reach, live) > problem->waves)))
         return SYMPTOM_WAVES;
-    if (calls && figures->scratch)
+    if (diagnosis->arrays.count || (calls && figures->scratch))
         return SYMPTOM_SCRATCH;
     if (figures->sgpr_spills)
         return SYMPTOM_SCALAR_SPILLS;

@@ -12,6 +12,10 @@ static void say_scratch_cost(const Explainer *explainer) {
         remark_more(explainer->remarks, "; scratch costs under 1% of the modelled time");
     else if (explainer->problem.spills && diagnosis->figures.used.regs[FILE_AGPR])
         remark_more(explainer->remarks, ", but only to AGPRs");
+    else
+        return;
+    if (diagnosis->callees.count)
+        remark_more(explainer->remarks, ", its callees aside");
 }
 
 static void say_symptom(const Explainer *explainer) {
@@ -142,7 +146,7 @@ static void say_what_to_do(const Explainer *explainer) {
     } else if (diagnosis->untried) {
         remark_more(remarks, ". -spillway-advice would try remedies");
     } else if (has_tried_more_waves(explainer)) {
-        remark_more(remarks, ". More waves were tried, and cost as much as they gain");
+        remark_more(remarks, ". More waves were tried, with no clear gain");
     } else if (diagnosis->attempts.count) {
         remark_more(remarks, ". Tried {Tried:d} other setting(s), with no gain",
                     (int)diagnosis->attempts.count);

@@ -29,7 +29,7 @@ static Stay worst_stay(const Peak *peak, int enough) {
 static void suggest_for_values(const Explainer *explainer, int missing) {
     static const char *const words[STAY_COUNT][2] = {
         [STAY_WORKING] = {"hold fewer of", " at a time, with a smaller tile or less unrolling"},
-        [STAY_PASSING] = {"compute or load", " after the peak, or keep them in LDS across it"},
+        [STAY_PASSING] = {"compute or load", " after the peak"},
         [STAY_INVARIANT] = {"compute or load", " inside the loop, not ahead of it"},
         [STAY_WAITING] = {"use", " in the block that makes them"}};
     Remarks *remarks = explainer->remarks;
@@ -46,6 +46,8 @@ static void suggest_for_values(const Explainer *explainer, int missing) {
     remark_more(remarks, most->staying[stay] < missing ? " values such as those" : " the values");
     say_origin(remarks, most);
     remark_more(remarks, words[stay][1]);
+    if (stay == STAY_PASSING && explainer->problem.file != FILE_SGPR)
+        remark_more(remarks, ", or keep them in LDS across it");
     // Often the source does just that already.
     if (stay != STAY_WORKING)
         remark_more(remarks, " (where LLVM has moved them, an empty asm volatile pins them)");
@@ -54,11 +56,15 @@ static void suggest_for_values(const Explainer *explainer, int missing) {
 static void suggest_for_array(const Explainer *explainer) {
     const ScratchArray *array = explainer->diagnosis->arrays.items;
     begin_analysis(explainer, "WayOut", array->reason_loc, "way out, untried: ");
-    remark_more(
-        explainer->remarks,
-        array->reason == ARRAY_ESCAPES
-            ? "pass the variable by value, or inline the function that gets it"
-            : "index the array by constants only, split it into smaller ones, or keep it in LDS");
+    if (array->reason != ARRAY_ESCAPES)
+        remark_more(
+            explainer->remarks,
+            "index the array by constants only, split it into smaller ones, or keep it in LDS");
+    else if (find_attempt(explainer->diagnosis, REMEDY_INLINE))
+        remark_more(explainer->remarks, "pass the variable by value");
+    else
+        remark_more(explainer->remarks,
+                    "pass the variable by value, or inline the function that gets it");
 }
 
 static void suggest_for_registers(const Explainer *explainer) {

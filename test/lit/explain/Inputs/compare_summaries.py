@@ -6,7 +6,8 @@ from pathlib import Path
 
 remarks, assembly = (Path(name).read_text() for name in sys.argv[1:])
 SUMMARY = (r"(\w+) on gfx\w+: (\d+) of \d+ waves, (\d+) VGPRs, (\d+) AGPRs, (\d+) SGPRs, "
-           r"(\d+) VGPR spills, (\d+) SGPR spills, (\d+) bytes of scratch(?:; LLVM counts (\d+) waves)?")
+           r"(\d+) VGPR spills, (\d+) SGPR spills, (\d+) bytes of scratch"
+           r"(?:; LLVM counts (\d+) waves)?")
 KEYS = ["; Occupancy", "; NumVgprs", "; NumAgprs", "; TotalNumSgprs", ".vgpr_spill_count",
         ".sgpr_spill_count", "; ScratchSize"]
 

@@ -26,8 +26,8 @@ def remarks_on(name, text, *options):
                     *(word for option in options for word in ("-mllvm", option))], check=True)
     (record,) = work.glob("*.opt.yaml")
     for remark in record.read_text().split("--- !")[1:]:
-        yield (re.search(r"(?m)^Name: +(\w+)", remark)[1],
-               {key: value.strip("'") for key, value in re.findall(r"(?m)^  - (\w+): +(.*)", remark)})
+        arguments = re.findall(r"(?m)^  - (\w+): +'?(.*?)'?$", remark)
+        yield re.search(r"(?m)^Name: +(\w+)", remark)[1], dict(arguments)
 
 
 def without(attribute, text):
@@ -40,7 +40,7 @@ def follow(text, advice):
     if remedy == "waves-per-eu" or "Dropped" in advice:
         text = without("amdgpu_waves_per_eu", text)
     if remedy == "group-size":
-        declared = r"(reqd_work_group_size\(|amdgpu_flat_work_group_size\(1, ?|__launch_bounds__\()\w+"
+        declared = r"(reqd_work_group_size\(|flat_work_group_size\(1, ?|__launch_bounds__\()\w+"
         text, count = re.subn(declared, rf"\g<1>{value}", text)
         return text if count else re.sub(KERNEL, rf"\1 __launch_bounds__({value}) ", text), []
     if remedy == "waves-per-eu":
@@ -50,7 +50,8 @@ def follow(text, advice):
     if remedy == "inline":
         names = "|".join(value.split(", "))
         text = text.replace("__attribute__((noinline))", "")
-        return re.sub(rf"(?m)^static (?=.* ({names})\()", "static __attribute__((always_inline)) ", text), []
+        marked = "static __attribute__((always_inline)) "
+        return re.sub(rf"(?m)^static (?=.* ({names})\()", marked, text), []
     if remedy == "unschedule":
         return re.sub(r"__builtin_amdgcn_sched_barrier\(\w+\)", "", text), []
     return text, [f"-spillway-{remedy}={value}"]
@@ -59,12 +60,12 @@ def follow(text, advice):
 for source in sources:
     text = source.read_text()
     asked = re.findall(r"(?m)^// with: (\S+)", text)
-    for advice in [found for name, found in remarks_on(source.name, text, "-spillway-advice", *asked)
-                   if name == "Advice"]:
+    remarks = list(remarks_on(source.name, text, "-spillway-advice", *asked))
+    for advice in [found for name, found in remarks if name == "Advice"]:
         changed, options = follow(text, advice)
         kept = [option for option in asked if f"-{advice['Remedy']}=" not in option]
         (got,) = [found for name, found in remarks_on(source.name, changed, *kept, *options)
                   if name == "Summary" and found["Kernel"] == "1"]
         for key in PROMISED:
-            assert advice.get(key, got[key]) == got[key], f"{source.name}: {advice}, but it gave {got}"
+            assert advice.get(key, got[key]) == got[key], (source.name, advice, got)
         print(f"{source.name}: {advice['Remedy']} {advice.get('Value', '')} holds")

@@ -23,7 +23,8 @@ for word in sys.argv[2:]:
     values = USUAL | dict(setting.split("=") for setting in settings)
     file = values.pop("File", None)
     for index in range(int(values.pop("Sinks", 0))):
-        remarks.append(remark("spillway-sink", "Sunk", function, file, dict(String=f"value {index}")))
+        remarks.append(remark("spillway-sink", "Sunk", function, file,
+                              dict(String=f"value {index}")))
     remarks.append(remark("spillway", "Summary", function, file, values))
 out = Path(sys.argv[1])
 out.parent.mkdir(parents=True, exist_ok=True)
