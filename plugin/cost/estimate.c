@@ -22,21 +22,27 @@ static void trace_operands(Trace *trace, const uint32_t *firsts, const Instr *in
     }
 }
 
-// By block: the VGPRs that do not fit at its fullest point.
-static int *count_excess(Arena *scratch, const Target *target, const Function *function) {
-    int *excess = NEW(scratch, int, function->blocks.count);
+// By block: the registers that do not fit at its fullest point.
+static Pressure *count_excess(Arena *scratch, const Target *target, const Function *function) {
+    Pressure *excess = NEW(scratch, Pressure, function->blocks.count);
     LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
     for (uint32_t id = 0; id < function->blocks.count; id++) {
         live_walk_enter(&walk, id);
         foreach_instr_reverse (instr, &function->blocks.items[id]) {
-            int vgprs = live_walk_step(&walk, instr).regs[FILE_VGPR];
-            excess[id] = MAX(excess[id], vgprs - target->allocatable.regs[FILE_VGPR]);
+            Pressure over = live_walk_step(&walk, instr);
+            foreach_file (file)
+                over.regs[file] -= target->allocatable.regs[file];
+            excess[id] = pressure_max(excess[id], over);
         }
     }
     return excess;
 }
 
-static void trace_reloads(Trace *trace, uint32_t block, int count) {
+// SGPRs come back from the lanes of a VGPR, and VGPRs from scratch.
+static void trace_reloads(Trace *trace, uint32_t block, Pressure excess) {
+    for (int i = 0; i < excess.regs[FILE_SGPR]; i++)
+        trace_instr(trace, block, (Timing){.unit = UNIT_VALU, .slots = 1});
+    int count = excess.regs[FILE_VGPR];
     for (int i = 0; i < count; i++)
         trace_instr(trace, block, (Timing){.unit = UNIT_VMEM, .slots = 1, .scratch = true});
     if (count)
@@ -48,9 +54,9 @@ static const Workload *estimate_workload(Arena *arena, const Target *target,
     Arena scratch = {0};
     Trace trace = trace_new(&scratch, function);
     const uint32_t *firsts = number_words(&scratch, function);
-    const int *excess = spills ? count_excess(&scratch, target, function) : NULL;
+    const Pressure *excess = spills ? count_excess(&scratch, target, function) : NULL;
     for (uint32_t id = 0; id < function->blocks.count; id++) {
-        trace_reloads(&trace, id, excess ? excess[id] : 0);
+        trace_reloads(&trace, id, excess ? excess[id] : (Pressure){0});
         const Instr *single = NULL;
         foreach_instr (instr, &function->blocks.items[id]) {
             Timing timing = time_instr(target, instr);
@@ -77,7 +83,7 @@ Figures estimate_figures(Arena *arena, const Target *target, const Function *fun
             peak.regs[file] - figures.used.regs[file];
     }
     figures.tier = tier_of(target, figures.used);
-    figures.workload = estimate_workload(arena, target, function, cfg, figures.vgpr_spills);
+    figures.workload = estimate_workload(arena, target, function, cfg, !fits(peak, target->allocatable));
     return figures;
 }
 

@@ -72,10 +72,7 @@ void reduce_pressure(Generator *generator, Candidate *candidate) {
 
 bool spill_candidate(Generator *generator, Candidate *candidate) {
     PassContext context = context_into(generator, &candidate->remarks);
-    // What is left over lets reloads start early.
-    int vgprs = candidate->limit.regs[FILE_VGPR];
-    Function *function = spill(&context, candidate->function,
-                               vgprs - vgprs / tuning.vgprs_per_reload, &candidate->stored_words);
+    Function *function = spill(&context, candidate->function, candidate->limit.regs[FILE_VGPR], &candidate->stored_words);
     if (!function)
         return false;
     candidate->function = candidate->stages[PASS_SPILL] = function;

@@ -118,6 +118,9 @@ static Candidate variant_of(const Candidate *other) {
 }
 
 static void generate_spilled(Search *search, Candidate plan) {
+    // Each register of margin is paid for in traffic, so there is none until one proves needed.
+    if (!plan.retries)
+        plan.limit.regs[FILE_VGPR] = plan.budget.regs[FILE_VGPR];
     if (has_pass(plan.passes, PASS_SPILL) &&
         plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR] &&
         plan.peak.regs[FILE_AGPR] <= plan.budget.regs[FILE_AGPR] &&

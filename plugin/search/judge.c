@@ -73,9 +73,10 @@ Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figure
     if (verdict.harm ||
         (goal == GOAL_OCCUPANCY && (waves > 1 || (sheds_spills && !ours->vgpr_spills))))
         return verdict;
-    verdict.tolerance = verdict.time.mean >= tuning.clear_gain ? tuning.tolerance
-                        : sheds_spills                         ? tuning.tolerance_without_spills
-                                                               : tuning.tolerance_beside_gain;
+    bool gains = verdict.time.mean < tuning.clear_gain;
+    verdict.tolerance = gains && sheds_spills ? tuning.tolerance_without_spills
+                        : gains || (sheds_spills && !ours->vgpr_spills) ? tuning.tolerance_beside_gain
+                                                                        : tuning.tolerance;
     if (verdict.time.worst > verdict.tolerance)
         verdict.harm = "it takes more modelled time under some guess";
     return verdict;

@@ -173,7 +173,8 @@ static void evaluate(Search *search, Candidate *candidate, double promise) {
 static void prepare(Search *search, Candidate *candidate, const Figures *stock) {
     if (candidate->state == CANDIDATE_REDUCED) {
         schedule_candidate(&search->generator, candidate);
-        search->sample = candidate->fits && !candidate->stored_words ? candidate : search->sample;
+        if (candidate->fits && !candidate->stored_words && (!search->sample || candidate->tier < search->sample->tier))
+            search->sample = candidate;
         Ratio time = expected_verdict(search, candidate, stock).time;
         trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean,
                    time.worst);

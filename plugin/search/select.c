@@ -57,14 +57,18 @@ static double promise_of(const Search *search, const Candidate *candidate, const
         (candidate->fits ? unassigned && search->needs_hints : search->evidence == BY_MARGIN))
         return INFINITY;
     Verdict verdict = expected_verdict(search, candidate, stock);
-    if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words)
+    if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words && candidate->tier >= search->sample->tier)
         verdict.merit = MAX(verdict.merit, predicted_merit(search, candidate, stock));
     // What a candidate saves that still spills, only a trial tells.
     if (!candidate->fits && search->evidence == BY_TRIAL) {
         bool worth = search->best == &search->stock && may_lessen_spills(search, candidate);
         return worth ? LAST_RESORT + verdict.time.mean : INFINITY;
     }
-    if (goal == GOAL_SPEED && !stock->vgpr_spills && verdict.time.worst > tuning.estimate_doubt)
+    // Only a trial shows what LLVM's spill code costs.
+    bool unknown = (stock->vgpr_spills || search->estimated.sgpr_spills) && search->evidence == BY_TRIAL && !is_measured(&search->stock);
+    if (!unknown && candidate->stored_words > stock->vgpr_spills)
+        return INFINITY;
+    if (goal == GOAL_SPEED && !stock->vgpr_spills && !unknown && verdict.time.worst > tuning.estimate_doubt)
         return INFINITY;
     if (search->worst_error && candidate->state != CANDIDATE_REDUCED &&
         verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)
@@ -78,9 +82,6 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     bool ends_spills = stock->vgpr_spills && !candidate->figures.vgpr_spills &&
                        search->best == &search->stock && candidate->tier == stock->tier &&
                        goal == GOAL_SPEED;
-    // Only a trial shows what LLVM's spill code costs.
-    bool unknown =
-        stock->vgpr_spills && search->evidence == BY_TRIAL && !is_measured(&search->stock);
     if (promise >= bar && !unknown && !(ends_spills && verdict.time.mean < tuning.estimate_doubt))
         return INFINITY;
     return promise * (unassigned ? tuning.unassigned_risk : 1) - (ends_spills ? LAST_RESORT : 0);

@@ -25,7 +25,7 @@ typedef struct {
     Figures estimated; // its figures ahead of any trial
     Figures best_case; // that no allocation of it can beat
     LIST(Candidate *) candidates;
-    const Candidate *sample; // the last to be scheduled; it predicts the waits of the others
+    const Candidate *sample; // the roomiest that is scheduled; it predicts the others' waits
     Candidate
         *too_costly;  // the last tier, if the next ones were left out for their cost or small gain
     Remarks refusals; // of the first tier that was out of reach

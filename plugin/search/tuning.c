@@ -6,8 +6,7 @@ const Tuning tuning = {
 
     // The worst guess may lose this much. A wait more or less in a prologue makes that difference.
     .tolerance = 1.01,
-    // Beside a clear gain it may lose as much as a few no-ops do, which the two codes get by
-    // chance.
+    // Beside a clear gain, or the end of all spills: a few no-ops, which either code gets by chance.
     .tolerance_beside_gain = 1.025,
     // Where spills go, their traffic is priced as if caches held it all, which flatters LLVM's
     // code.
@@ -73,8 +72,6 @@ const Tuning tuning = {
     // That room is one VGPR of this many, and two wide loads at the least.
     .vgprs_per_load = 8,
     .least_for_loads = 8,
-    // Where values are spilled, one VGPR of this many is kept for reloads in flight.
-    .vgprs_per_reload = 64,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
     // Of a budget, each with a wider margin.
