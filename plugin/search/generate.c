@@ -199,9 +199,10 @@ void generate_costly_tiers(Search *search) {
         generate_from(search, top->reduced, top->tier + 1, search->context->target->top_tier, true);
 }
 
-void generate_roomier(Search *search, const Candidate *tight, int lacking) {
-    if (tight->retries == tuning.most_retries)
+void generate_roomier(Search *search, Candidate *tight, int lacking) {
+    if (tight->retries == tuning.most_retries || tight->has_roomier)
         return;
+    tight->has_roomier = true;
     Candidate plan = variant_of(tight);
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
     plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / 8);
@@ -218,12 +219,16 @@ void generate_roomier(Search *search, const Candidate *tight, int lacking) {
 bool generate_with_slack(Search *search, Candidate *full) {
     int limit = full->limit.regs[FILE_VGPR];
     int slack = MAX(tuning.least_for_loads, limit / tuning.vgprs_per_load);
-    if (full->has_slack || full->retries || !full->fits || full->stored_words ||
-        full->peak.regs[FILE_VGPR] < limit - slack / 2 ||
-        work_against(search, full, &full->figures).mean * tuning.most_stalls > 1)
+    if (full->has_slack || full->retries || !full->fits || full->peak.regs[FILE_VGPR] < limit - slack / 2)
         return false;
     Candidate plan = variant_of(full);
     plan.has_slack = full->has_slack = true;
+    if (full->stored_words) {
+        generate_spilled(search, plan);
+        return true;
+    }
+    if (work_against(search, full, &full->figures).mean * tuning.most_stalls > 1)
+        return false;
     plan.limit.regs[FILE_VGPR] -= slack;
     reduce_pressure(&search->generator, &plan);
     plan.limit = full->limit;

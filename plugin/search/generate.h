@@ -14,7 +14,7 @@ void generate_tiers(Search *search, int first, int last);
 void generate_costly_tiers(Search *search);
 
 // The candidate lacked VGPRs: adds one with that much more margin, if there is one.
-void generate_roomier(Search *search, const Candidate *tight, int lacking);
+void generate_roomier(Search *search, Candidate *tight, int lacking);
 // The scheduled candidate may stall for want of registers: adds one in which sink frees more than
 // the budget asks, and returns whether it did.
 bool generate_with_slack(Search *search, Candidate *full);

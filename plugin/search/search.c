@@ -112,7 +112,8 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
         return;
     Verdict verdict = hold_against_stock(search, candidate);
     if (delivers && candidate->fits) {
-        Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
+        search->calibrated = true;
+Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
         search->optimism = verdict.merit / promised.merit;
         search->worst_error = verdict.time.worst / promised.time.worst;
     }

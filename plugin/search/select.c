@@ -26,7 +26,7 @@ Verdict expected_verdict(const Search *search, const Candidate *candidate, const
     if (search->evidence != BY_ESTIMATE)
         expected.tier = candidate->tier;
     Verdict verdict = judge(target, goal, &expected, stock);
-    if (stock->workload == search->estimated.workload)
+    if (stock->workload == search->estimated.workload || search->calibrated)
         return verdict;
     estimated.workload = search->estimated.workload;
     Verdict other = judge(target, goal, &expected, &estimated);
@@ -70,7 +70,7 @@ static double promise_of(const Search *search, const Candidate *candidate, const
         return INFINITY;
     if (goal == GOAL_SPEED && !stock->vgpr_spills && !unknown && verdict.time.worst > tuning.estimate_doubt)
         return INFINITY;
-    if (search->worst_error && candidate->state != CANDIDATE_REDUCED &&
+    if (search->calibrated && candidate->state != CANDIDATE_REDUCED &&
         verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)
         return INFINITY;
     double promise = verdict.merit * search->optimism;

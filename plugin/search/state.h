@@ -32,8 +32,8 @@ typedef struct {
 
     bool searched;      // nothing forbade or dictated a change
     unsigned trials;    // of candidates, so far
-    double optimism;    // measured merit over promised
-    double worst_error; // and the same for the worst guess; 0 ahead of any trial
+    bool calibrated; // a trial has shown how far estimates are off:
+    double optimism, worst_error; // measured over estimated, for the merit and for the worst guess
     bool needs_hints;   // a candidate without them has spilled
     Candidate *best;    // or `stock`
     double best_merit;

@@ -72,6 +72,8 @@ const Tuning tuning = {
     // That room is one VGPR of this many, and two wide loads at the least.
     .vgprs_per_load = 8,
     .least_for_loads = 8,
+    // More values are spilled than must be, or each reload would wait for the store ahead of it.
+    .reloads_in_flight = 2,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
     // Of a budget, each with a wider margin.

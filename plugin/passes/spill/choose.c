@@ -10,6 +10,8 @@
 
 // A share of the excess at the peak is cleared before the benefits are worked out again.
 enum { ROUNDS_PER_PEAK = 4 };
+// The other pieces of a register go along, unless they are worth this many times less.
+enum { SIBLING_DISCOUNT = 3 };
 
 typedef struct {
     Piece *piece;
@@ -121,6 +123,17 @@ static void take(Chooser *chooser, const Option *option) {
     piece->spilled = true;
 }
 
+// What stays of a tuple keeps it in its place, and the holes there suit few other values.
+static void take_with_siblings(Chooser *chooser, Option *first, const Option *end) {
+    double least = first->worth / SIBLING_DISCOUNT;
+    for (Option *option = first; least > 0 && option < end; option++) {
+        if (option->piece->reg == first->piece->reg && option->worth >= least) {
+            take(chooser, option);
+            option->worth = 0;
+        }
+    }
+}
+
 static int compare_options(const void *left, const void *right) {
     const Option *a = left, *b = right;
     if (a->worth != b->worth)
@@ -156,7 +169,7 @@ bool choose_spills(Arena *scratch, const Function *function, Pieces *pieces, int
         int excess = pieces->pressure[peak] - chooser.limit;
         int enough = pieces->pressure[peak] - (excess + ROUNDS_PER_PEAK - 1) / ROUNDS_PER_PEAK;
         for (uint32_t i = 0; i < count && pieces->pressure[peak] > enough; i++)
-            take(&chooser, &options[i]);
+            take_with_siblings(&chooser, options + i, options + count);
     }
     return true;
 }
