@@ -117,8 +117,10 @@ static void add_operands(Draft *draft) {
             draft->instr.flags |= INSTR_FRAME_INDEX;
         else if (info.kind == MACHINE_CLOBBERS)
             draft->clobber_mask = (int)slot;
-        else if (info.global && draft->info.call)
-            PUSH(lowering->arena, lowering->result.callees, info.global);
+        if (!info.global || !draft->info.call)
+            continue;
+        PUSH(lowering->arena, lowering->result.callees, info.global);
+        draft->instr.callee = demand_of(lowering->request->session, info.global);
     }
 }
 

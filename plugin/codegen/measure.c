@@ -129,6 +129,11 @@ static void measure_instr(Meter *meter, MachineInst *instr, MachineBlock *block,
         if (timing.scratch && meter->skips_scratch)
             return;
         trace_instr(meter->trace, id, timing);
+        for (unsigned i = 0; info.call && i < info.operand_count; i++) {
+            MachineOperandInfo operand = bridge_describe_operand(instr, i);
+            if (operand.global)
+                trace_callee(meter->trace, demand_of(meter->session, operand.global));
+        }
     }
     see_operands(meter, instr, &info);
 }

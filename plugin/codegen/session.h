@@ -36,6 +36,7 @@ typedef struct {
     bool calls;           // a function that is finished
     Pressure callee_used; // the most of all that it calls, as far as they are finished
     int callee_scratch;
+ const Phase *demand; // of one run, if it can be called and is finished
     bool own_long_branches, own_order;
     uint32_t secured_pairs, islands;
     Steering steering;
@@ -84,6 +85,11 @@ Session *session_new(LLVMContextRef context, const Options *options);
 
 // NULL if Spillway has not seen the function.
 Record *find_record(const Session *session, LLVMValueRef ir);
+static inline const Phase *demand_of(const Session *session, LLVMValueRef callee) {
+    const Record *record = find_record(session, callee);
+    return record ? record->demand : NULL;
+}
+
 // NULL if the session is broken.
 Record *record_for(Session *session, MachineFn *function);
 

@@ -67,6 +67,7 @@ static const Workload *estimate_workload(Arena *arena, const Target *target,
                 single = dual && timing.step != STEP_PAIRED ? instr : NULL;
             trace_instr(&trace, id, timing);
             trace_operands(&trace, firsts, instr);
+trace_callee(&trace, instr->callee);
         }
     }
     const Workload *workload = measure_workload(arena, target, &trace, cfg, false);
@@ -95,10 +96,11 @@ const Workload *least_workload(Arena *arena, const Target *target, const Functio
         bool single = false;
         foreach_instr (instr, &function->blocks.items[id]) {
             // Later passes remove many a scalar instruction, and any copy.
-            if (instr->unit == UNIT_SALU || instr->flags & INSTR_COPY)
+            single ^= (instr->flags & (INSTR_DUAL_ISSUE | INSTR_COPY)) == INSTR_DUAL_ISSUE;
+            if ((instr->unit == UNIT_SALU && !instr->callee) || instr->flags & INSTR_COPY || (instr->flags & INSTR_DUAL_ISSUE && !single))
                 continue;
-            if (!(instr->flags & INSTR_DUAL_ISSUE) || (single = !single))
-                trace_instr(&trace, id, time_instr(target, instr));
+            trace_instr(&trace, id, time_instr(target, instr));
+            trace_callee(&trace, instr->callee);
         }
     }
     const Workload *workload = measure_workload(arena, target, &trace, cfg, true);

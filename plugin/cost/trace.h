@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Timing timing;
     uint32_t first_operand;
+ const struct Phase *callee; // of a call, as in Instr
 } Event;
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
 Trace trace_new(Arena *arena, const Function *graph);
 // A block's instructions are added one after another.
 void trace_instr(Trace *trace, uint32_t block, Timing timing);
-// To the last instruction.
+// These add to the last instruction.
 void trace_operand(Trace *trace, Words words);
+void trace_callee(Trace *trace, const struct Phase *callee);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define NEVER 1e-3 // the chance of a block
+
 enum {
     DEEPEST_PHASE = 6, // a loop is walked once for each one around it, so deeper ones run once
     WARM_UP = 400,     // instructions of the trip before, which leave loads in flight
@@ -48,7 +50,8 @@ typedef struct {
     int group_waves;
     bool ideal;
     Arrival *arrivals; // by word
-    Wave wave;
+    MemoryLevel level;
+Wave wave;
     int64_t scalars_in; // scalar loads that arrive up to here have been waited for
     // What is being summed up: a phase, and its part since the last barrier.
     Demand *total, part[BRANCH_GUESSES];
@@ -100,10 +103,23 @@ static void close_part(Walker *walker, bool at_barrier) {
     }
 }
 
+// A callee's loops count once. One on the way to a trap would only drown the rest, and counts not.
+static void count_callee(Walker *walker, const Phase *callee) {
+    for (int guess = 0; walker->chance > NEVER && guess < BRANCH_GUESSES; guess++) {
+        const Demand *demand = &callee->demands[walker->level][guess];
+        double weight = guess == BRANCHES_LIKELY ? walker->chance : 1;
+        walker->part[guess].alone += walker->ideal ? 0 : weight * demand->alone;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            walker->part[guess].busy[unit] += weight * demand->busy[unit];
+    }
+}
+
 static void walk_events(Walker *walker, uint32_t first, uint32_t last) {
     const Trace *trace = walker->trace;
     for (uint32_t at = first; at < last; at++) {
         const Event *event = &trace->events.items[at];
+if (event->callee && walker->total)
+count_callee(walker, event->callee);
         if (walker->ideal) {
             int cycles = busy_cycles(walker->wave.rates, event->timing);
             walker->wave.busy[event->timing.unit] += cycles;
@@ -189,6 +205,7 @@ Workload *measure_workload(Arena *arena, const Target *target, const Trace *trac
                        .counted = !id || trace->graph->blocks.items[loop->header].trips};
         for (int level = 0; level < MEMORY_LEVELS; level++) {
             walker.wave.rates = &rates[level];
+walker.level = level;
             walk_phase(&walker, loop, phase.demands[level]);
         }
         PUSH(arena, workload->phases, phase);

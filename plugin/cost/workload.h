@@ -17,7 +17,7 @@ typedef struct {
 } Demand;
 
 // The function, or a loop. Its demand includes the first trip of each loop inside it.
-typedef struct {
+typedef struct Phase {
     uint32_t parent, header;
     double entered, trips; // as in Weights
     bool counted;          // `trips` is a constant

@@ -27,6 +27,8 @@ enum {
     MAX_ARRAY_WORDS = 160,
     // Instructions of a callee, times its calls, that may be inlined into one kernel.
     MAX_INLINED = 4000,
+// In a larger kernel, this share of its own size. LLVM stops inlining into those for their size alone.
+MAX_INLINED_PERCENT = 50,
     // The most VGPRs that one batch of loads may take: a quarter of the file.
     MAX_BATCH_WORDS = 64,
     // The SGPRs that are left for uniform values at full occupancy, beside a loop's usual needs.
