@@ -178,8 +178,3 @@ const Loop *loop_between(const Cfg *cfg, uint32_t inside, uint32_t outside) {
         found = loop;
     return found;
 }
-
-const Loop *common_loop(const Cfg *cfg, uint32_t a, uint32_t b) {
-    const Loop *loop = loop_between(cfg, a, b);
-    return loop ? &cfg->loops.items[loop->parent] : loop_of(cfg, a);
-}

@@ -42,7 +42,5 @@ static inline bool loop_contains(const Cfg *cfg, const Loop *loop, uint32_t bloc
 
 // The outermost loop around `inside` that does not hold `outside`, or NULL.
 const Loop *loop_between(const Cfg *cfg, uint32_t inside, uint32_t outside);
-// The innermost loop that holds both.
-const Loop *common_loop(const Cfg *cfg, uint32_t a, uint32_t b);
 
 #endif

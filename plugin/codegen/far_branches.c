@@ -26,12 +26,15 @@ typedef struct {
     uint32_t *starts; // by LLVM's number of a block: its point
 } Relaxer;
 
-static void find_points(Arena *arena, Relaxer *relaxer) {
+// Returns the size of the function.
+static int64_t find_points(Arena *arena, Relaxer *relaxer) {
     MachineFn *function = relaxer->function;
     relaxer->starts = NEW(arena, uint32_t, bridge_describe_function(function).block_numbers);
     int64_t offset = 0;
     foreach_machine_block (block, function) {
-        offset += bridge_block_padding(block);
+        // LLVM's own relaxation must find nothing left to do, and it counts up to twice the
+        // padding.
+        offset += 2 * (int64_t)bridge_block_padding(block);
         relaxer->starts[bridge_block_number(block)] = relaxer->points.count;
         PUSH(arena, relaxer->points, (Point){offset, NULL, block, relaxer->points.count > 0});
         foreach_machine_instr (instr, block) {
@@ -42,6 +45,7 @@ static void find_points(Arena *arena, Relaxer *relaxer) {
             PUSH(arena, relaxer->points, (Point){offset, instr, NULL, !info.terminator});
         }
     }
+    return offset;
 }
 
 static void add_wait(const Relaxer *relaxer, MachineBlock *block, BuiltOpcode opcode) {
@@ -105,9 +109,8 @@ static RoundResult relax_once(Relaxer *relaxer) {
     const Names *names = relaxer->names;
     Arena arena = {0};
     relaxer->points = (__typeof__(relaxer->points)){0};
-    find_points(&arena, relaxer);
+    bool is_short = find_points(&arena, relaxer) < relaxer->reach;
     RoundResult result = ROUND_SETTLED;
-    bool is_short = relaxer->points.items[relaxer->points.count - 1].offset < relaxer->reach;
     for (uint32_t at = 1; !is_short && result != ROUND_STUCK && at < relaxer->points.count; at++) {
         const Point *point = &relaxer->points.items[at];
         MachineBlock *target = point->instr ? bridge_branch_target(point->instr) : NULL;

@@ -4,7 +4,6 @@
 #include "bridge/diagnostics.h"
 #include "codegen/facts.h"
 #include "codegen/summary.h"
-#include "rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,17 +137,6 @@ Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
     find_wishes(session);
     warn_of_unknown_names(session, module);
     return session;
-}
-
-bool prepare_module(Session *session, LLVMModuleRef module, LLVMTargetMachineRef machine) {
-    if (session->broken)
-        return false;
-    session->machine = bridge_can_finish() ? machine : NULL;
-    keep_originals(session, module);
-    bool changed = session->machine && has_pass(session->options.passes, PASS_REWRITE) &&
-                   rewrite_module(session, module);
-    session->trips = bridge_count_trips(module);
-    return changed;
 }
 
 void session_end(Session *session) {

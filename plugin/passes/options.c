@@ -211,7 +211,7 @@ static const char *store(Arena *arena, OptionType type, const char *value, void 
         return *value ? NULL : "a name";
     case TYPE_SIZES:
         *(const char **)field = arena_string(arena, value, strlen(value));
-        return scan_sizes(value, NULL, &(uint32_t){0}, &(bool){false})
+        return scan_sizes(*(const char **)field, NULL, &(uint32_t){0}, &(bool){false})
                    ? NULL
                    : "BYTES or KERNEL=BYTES, separated by commas";
     case TYPE_COUNT:

@@ -1,6 +1,6 @@
 // Compiles a module as a host of the C API does, and prints how many diagnostics its handler got.
 //
-// usage: handler MODULE [LIBRARY]
+// usage: test-host-handler MODULE [LIBRARY]
 #include <dlfcn.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
