@@ -6,7 +6,7 @@ add_library(spillway-core STATIC ${SPILLWAY_CORE_SOURCES})
 target_include_directories(spillway-core PUBLIC .)
 target_link_libraries(spillway-core PUBLIC m)
 
-file(GLOB llvm_sources CONFIGURE_DEPENDS advice/*.c api/*.c codegen/*.c object/*.c guard/*.c rewrite/*.c bridge/*.cpp)
+file(GLOB llvm_sources CONFIGURE_DEPENDS advice/*.c api/*.c codegen/*.c driver/*.c object/*.c guard/*.c rewrite/*.c bridge/*.cpp)
 add_library(spillway SHARED ${llvm_sources})
 target_include_directories(spillway PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(spillway PRIVATE spillway-core spillway-llvm)

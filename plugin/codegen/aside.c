@@ -22,7 +22,7 @@ static bool compile(const Session *session, Arena *arena, LLVMValueRef copy, con
     if (compiled)
         *outcome = (Outcome){record->target, kept_in(arena, record->figures),
                              kept_in(arena, record->changed ? record->stock : record->figures)};
-    session_end(own);
+    session_free(own);
     LLVMDisposeModule(module);
     return compiled;
 }

@@ -1,9 +1,7 @@
 #include "codegen/finish.h"
 
-#include "advice/advice.h"
 #include "codegen/far_branches.h"
 #include "codegen/measure.h"
-#include "codegen/summary.h"
 #include "codegen/wait_states.h"
 
 bool advance_to_stage(Session *session, Record *record, LateStage stage, MachineFn *function,
@@ -23,28 +21,6 @@ bool advance_to_stage(Session *session, Record *record, LateStage stage, Machine
     else if (stage == STAGE_RELAXED && record->known)
         measure_code(session, record, function, arena, &record->figures);
     return false;
-}
-
-bool reach_stage(Session *session, LateStage stage, MachineFn *function) {
-    // At -O0 the passes have not seen the function.
-    bool seen = find_record(session, bridge_describe_function(function).ir);
-    Record *record = seen || session->wants_summaries ? record_for(session, function) : NULL;
-    if (!record)
-        return false;
-    Arena *arena = session->aside      ? &session->arena
-                   : record->diagnosis ? &record->diagnosis->arena
-                                       : NULL;
-    // Callers count its time.
-    bool timed = stage == STAGE_RELAXED && !record->facts.kernel && !is_unused_twin(record->ir);
-    bool changed = advance_to_stage(session, record, stage, function, timed && !arena ? &session->arena : arena);
-    if (timed && record->figures.workload)
-        record->demand = DUPLICATE(&session->arena, Phase, record->figures.workload->phases.items, 1);
-    if (stage == STAGE_RELAXED && session->wants_remarks) {
-        survey_ir(session, record);
-        survey_code(session, record, function);
-        report_final_code(session, record);
-    }
-    return changed;
 }
 
 // Callers are compiled as if the function were LLVM's own, so that nothing changes for them but

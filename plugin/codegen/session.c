@@ -1,9 +1,7 @@
 #include "codegen/session.h"
 
-#include "advice/advice.h"
 #include "bridge/diagnostics.h"
 #include "codegen/facts.h"
-#include "codegen/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,11 +137,7 @@ Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
     return session;
 }
 
-void session_end(Session *session) {
-    if (!session)
-        return;
-    report_postponed(session);
-    end_advice(session);
+void session_free(Session *session) {
     if (session->listening)
         bridge_stop_listening(session->context);
     bridge_close_remark_file(session->remark_file);

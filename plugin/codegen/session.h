@@ -62,7 +62,7 @@ struct Session {
     bool aside;                      // it compiles a copy, for its figures
     bool wants_stock;                // and for those of LLVM's own code
     PointerMap records;
-    PointerMap rewritten; // the kernels whose LLVM IR has changed
+    PointerMap rewritten;   // the kernels whose LLVM IR has changed
     LIST(Record *) steered; // whose attributes are put back at the end
     bool has_names;
     Names names;
@@ -82,6 +82,7 @@ struct Session {
 
 // One that reports nothing.
 Session *session_new(LLVMContextRef context, const Options *options);
+void session_free(Session *session);
 
 // NULL if Spillway has not seen the function.
 Record *find_record(const Session *session, LLVMValueRef ir);

@@ -198,7 +198,7 @@ const char *adapt_module(Guard *guard, LLVMModuleRef module, LLVMTargetMachineRe
         read_kernel(guard, &graph, kernel);
         keep_all |= kernel->tied && kernel->ruling == RULING_OPEN;
     }
-    session_end(graph.session);
+    session_free(graph.session);
     foreach_item (node, graph.nodes) {
         if (!node->needed && !keep_all)
             bridge_delete_body(node->ir);

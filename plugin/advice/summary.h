@@ -1,6 +1,6 @@
 // What is said of a function once LLVM has finished it.
-#ifndef SPILLWAY_CODEGEN_SUMMARY_H
-#define SPILLWAY_CODEGEN_SUMMARY_H
+#ifndef SPILLWAY_ADVICE_SUMMARY_H
+#define SPILLWAY_ADVICE_SUMMARY_H
 
 #include "codegen/session.h"
 

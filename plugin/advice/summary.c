@@ -1,4 +1,4 @@
-#include "codegen/summary.h"
+#include "advice/summary.h"
 
 #include "advice/advice.h"
 #include "bridge/diagnostics.h"
