@@ -16,6 +16,7 @@
 typedef struct {
     uint32_t block;
     SourceId source;
+    Lanes lane;      // of the source; spill code may hold it in another
     uint32_t reader; // a line
     bool exact;      // only a definition under the original's exec will do
 } Demand;
@@ -29,6 +30,7 @@ typedef struct {
 // What is demanded of one lane of spill code.
 typedef struct {
     SourceId source;
+    Lanes lane;
     bool exact;
 } Cargo;
 
@@ -70,11 +72,11 @@ static const char *pass_on(Checker *checker, Demand demand, uint32_t line, bool 
             NEW(checker->proof->arena, Cargo, 2 * (size_t)count_words(def->lanes));
     int offset = __builtin_ctzll(checker->lane) - __builtin_ctzll(def->lanes);
     Cargo *cargo = &checker->cargo[line][offset];
-    if (cargo->source && cargo->source != demand.source)
+    if (cargo->source && (cargo->source != demand.source || cargo->lane != demand.lane))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", line);
     if (!cargo->source || (!cargo->exact && !covers_threads))
         checker->unproved[use->reg] |= (Lanes)1 << (__builtin_ctzll(use->lanes) + offset);
-    *cargo = (Cargo){demand.source, cargo->exact || !covers_threads};
+    *cargo = (Cargo){demand.source, demand.lane, cargo->exact || !covers_threads};
     return NULL;
 }
 
@@ -92,8 +94,9 @@ static const char *meet(Checker *checker, Demand demand, Mention def, bool cover
         return object_to_read(checker, demand.reader, "under another exec than that of ", def.line);
     if (is_spill_code(instr))
         return pass_on(checker, demand, def.line, covers_threads);
-    if (demand.source !=
-        *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
+    if (demand.lane != checker->lane ||
+        demand.source !=
+            *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
     // Rule 1: every thread whose value is read was active at the definition.
     if (instr->flags & INSTR_PER_THREAD && !keeps_its_exec(proof, def.line) && !covers_threads)
@@ -118,7 +121,7 @@ static const char *follow_edge(Checker *checker, Demand demand) {
 static const char *follow_demand(Checker *checker, Demand demand) {
     BlockState *state = &checker->blocks[demand.block];
     if (state->demand_turn == checker->turn) {
-        if (state->demand.source != demand.source)
+        if (state->demand.source != demand.source || state->demand.lane != demand.lane)
             return object_to_read(checker, demand.reader, "where another value is expected by ",
                                   state->demand.reader);
         if (state->demand.exact || !demand.exact)
@@ -186,7 +189,8 @@ static const char *prove_use(Checker *checker, Mention use, int bit) {
     bool own_thread =
         cargo ? !cargo->exact : reads_own_thread_only(after->function, line->instr, operand);
     // A scalar with a bit for each thread does not keep the bits of the inactive ones.
-    Demand demand = {line->block, source, use.line, !own_thread || !vector || line->behind_opaque};
+    Demand demand = {line->block, source, cargo ? cargo->lane : checker->lane, use.line,
+                     !own_thread || !vector || line->behind_opaque};
     const BlockState *state = &checker->blocks[line->block];
     if (state->def_turn == checker->turn)
         return meet(checker, demand, state->last_def,

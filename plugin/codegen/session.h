@@ -36,7 +36,7 @@ typedef struct {
     bool calls;           // a function that is finished
     Pressure callee_used; // the most of all that it calls, as far as they are finished
     int callee_scratch;
- const Phase *demand; // of one run, if it can be called and is finished
+    const Phase *demand; // of one run, if it can be called and is finished
     bool own_long_branches, own_order;
     uint32_t secured_pairs, islands;
     Steering steering;

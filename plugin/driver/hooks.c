@@ -26,9 +26,11 @@ bool reach_stage(Session *session, LateStage stage, MachineFn *function) {
                                        : NULL;
     // Callers count its time.
     bool timed = stage == STAGE_RELAXED && !record->facts.kernel && !is_unused_twin(record->ir);
-    bool changed = advance_to_stage(session, record, stage, function, timed && !arena ? &session->arena : arena);
+    bool changed = advance_to_stage(session, record, stage, function,
+                                    timed && !arena ? &session->arena : arena);
     if (timed && record->figures.workload)
-        record->demand = DUPLICATE(&session->arena, Phase, record->figures.workload->phases.items, 1);
+        record->demand =
+            DUPLICATE(&session->arena, Phase, record->figures.workload->phases.items, 1);
     if (stage == STAGE_RELAXED && session->wants_remarks) {
         survey_ir(session, record);
         survey_code(session, record, function);
