@@ -93,7 +93,17 @@ static void link_source(Sources *sources, const Subject *subject, Place place, j
         json_object_object_add(links, place.file, source_index(sources, subject, place.file));
 }
 
-// A message may name further places, as in "the values for tiles.h:12".
+static bool is_linked(json_object *links, const char *tail) {
+    json_object_object_foreach(links, path, index) {
+        size_t length = strlen(path), start = length - MIN(length, strlen(tail));
+        if (index && !strcmp(path + start, tail) && (!start || path[start - 1] == '/'))
+            return true;
+    }
+    return false;
+}
+
+// A message may name further places, as in "the values for tiles.h:12". It leaves out the folder,
+// which is most likely the kernel's.
 static void link_mentions(Sources *sources, const Subject *subject, const char *message,
                           json_object *links) {
     for (const char *word = message; *word; word += strspn(word, " (:")) {
@@ -102,9 +112,14 @@ static void link_mentions(Sources *sources, const Subject *subject, const char *
         if (*word != ':' || !isdigit((unsigned char)word[1]))
             continue;
         const char *file = arena_string(sources->arena, start, word - start);
-        json_object *index = json_object_object_get_ex(links, file, NULL)
-                                 ? NULL
-                                 : source_index(sources, subject, file);
+        if (is_linked(links, file))
+            continue;
+        const char *own = subject->place.file ? subject->place.file : "",
+                   *slash = strrchr(own, '/');
+        const char *beside =
+            arena_format(sources->arena, "%.*s%s", slash ? (int)(slash + 1 - own) : 0, own, file);
+        json_object *index = source_index(sources, subject, beside);
+        index = index ? index : source_index(sources, subject, file);
         if (index)
             json_object_object_add(links, file, index);
     }
