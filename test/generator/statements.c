@@ -38,7 +38,7 @@ static const Statement table[] = {
     {8, 0, NULL, half_invariant_records},
     {30, 0, NULL, uniform_choices},
     {10, 0, NULL, uniform_floats},
-    {10, 0, NULL, row_addresses},
+    {20, 0, NULL, row_addresses},
     {10, CONVERGENT | KERNEL, NULL, accumulators},
     {8, GPU, NULL, scheduled_by_hand},
     {15, 0, NULL, loads_among_stores},
