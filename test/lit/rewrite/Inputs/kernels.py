@@ -15,12 +15,14 @@ PROCESSORS = ("gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201")
 HEAD = """// -mcpu={cpu}
 #define BARRIER __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), \\
   __builtin_amdgcn_s_barrier(), __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup")
+#pragma clang fp contract(fast)
 typedef struct {{ uint words[4]; }} __attribute__((aligned(16))) Quad;
 kernel __attribute__((reqd_work_group_size(128, 1, 1)))
 void test(global uint *out, global uint *shared, global const uint *plain,
           global const uint *restrict fixed, uint n, uint m) {{
   local uint tile[128 * 8] __attribute__((aligned(16)));
   uint l = __builtin_amdgcn_workitem_id_x(), k = 0, x[20];
+  float product = 0.1f, sum = l;
   {volatile} uint id = l;
   out += __builtin_amdgcn_workgroup_id_x() * 8192;
   shared += __builtin_amdgcn_workgroup_id_x() * 8192;
@@ -109,6 +111,9 @@ class Writer:
         if writing:
             parts.append([f"if ({self.condition()}) " * self.chance(0.5)
                           + f"{self.own_place()} = {self.x()};"])
+        if self.chance(0.5):  # a product and its sum, which LLVM fuses only within a block
+            parts.append([self.pick((f"product = {self.x()} % 999 * 0.37f;", "sum += product;",
+                                     "product = sum * 0.77f;", "sum = product - sum * 0.3f;"))])
         if self.chance(0.15):
             parts.append(self.fork())
         if self.chance(0.15):
@@ -162,7 +167,8 @@ class Writer:
         body = [line for _ in range(1 + self.below(2)) for line in self.pick(shapes)()]
         head = HEAD.format(cpu=self.pick(PROCESSORS),
                            volatile="volatile" * self.chance(0.2))
-        body += ["for (uint i = 0; i < 20; i++) out[i * 128 + l] = x[i];", "}", ""]
+        body += ["for (uint i = 0; i < 20; i++) out[i * 128 + l] = x[i];",
+                 "out[3000 + l] = as_uint(sum + product);", "}", ""]
         return head + "\n".join(body)
 
 
