@@ -10,6 +10,7 @@ endif()
 
 add_library(spillway-llvm INTERFACE)
 target_include_directories(spillway-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(spillway-llvm INTERFACE "${PROJECT_SOURCE_DIR}/plugin") # for versions.h
 if(NOT SPILLWAY_STATIC_LLVM)
   target_link_libraries(spillway-llvm INTERFACE LLVM)
   return()

@@ -3,7 +3,6 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/IRReader.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,9 +70,7 @@ static bool check_parse(Compilation *c, char *message) {
 static bool parse(Compilation *c) {
     if (!LLVMGetBufferSize(c->source)) // valid IR, but far more likely a step that failed
         return job_fail(c->job, "%s is empty", c->job->name);
-    char *message = NULL;
-    LLVMParseIRInContext2(c->context, c->source, &c->module, &message);
-    return check_parse(c, message);
+    return check_parse(c, bridge_parse_with_layout(c->context, c->source, NULL, &c->module));
 }
 
 // The layout is known only once the module has named its target, so one that lacks it is read

@@ -115,7 +115,9 @@ char *bridge_parse_command_line(int count, const char *const *arguments) {
 char *bridge_parse_with_layout(LLVMContextRef context, LLVMMemoryBufferRef buffer,
                                const char *layout, LLVMModuleRef *module) {
     SMDiagnostic problem;
-    ParserCallbacks callbacks([&](StringRef, StringRef) { return std::string(layout); });
+    ParserCallbacks callbacks([&](StringRef, StringRef) {
+        return layout ? std::optional<std::string>(layout) : std::nullopt;
+    });
     *module = wrap(parseIR(*unwrap(buffer), problem, *unwrap(context), callbacks).release());
     if (*module)
         return nullptr;

@@ -11,7 +11,7 @@ LLVM_C_EXTERN_C_BEGIN
 
 // Each `char *` that these return is NULL, or an error for LLVMDisposeMessage.
 char *bridge_parse_command_line(int count, const char *const *arguments);
-// Reads IR as if it stated this data layout, on which default alignments depend.
+// Reads IR as if it stated this data layout, on which default alignments depend. NULL: its own.
 char *bridge_parse_with_layout(LLVMContextRef context, LLVMMemoryBufferRef buffer,
                                const char *layout, LLVMModuleRef *module);
 // Keeps the order of each value's uses, on which the code can depend.

@@ -1,5 +1,6 @@
 // Registers Spillway's options and passes with whatever process has loaded the library.
 #include "bridge/unwrap.h"
+#include "bridge/versions.h"
 
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
@@ -7,7 +8,6 @@
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
 

@@ -1,4 +1,5 @@
 #include "bridge/unwrap.h"
+#include "bridge/versions.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/CodeGen/MIRYamlMapping.h>
@@ -61,7 +62,9 @@ bool bridge_has_pass(const char *name) {
 
 bool bridge_knows_feature(MachineFn *function, const char *name) {
     return any_of(unwrap(function)->getSubtarget().getAllProcessorFeatures(),
-                  [name](const SubtargetFeatureKV &feature) { return !strcmp(feature.Key, name); });
+                  [name](const SubtargetFeatureKV &feature) {
+                      return !strcmp(versions::featureName(feature), name);
+                  });
 }
 
 MachineFnInfo bridge_describe_function(MachineFn *function) {

@@ -1,11 +1,12 @@
 #include "bridge/records.h"
 
+#include "bridge/versions.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/LLVMRemarkStreamer.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/StructuralHash.h>
 #include <llvm/Remarks/RemarkStreamer.h>
-#include <llvm/Remarks/YAMLRemarkSerializer.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -20,11 +21,11 @@ struct RemarkFile {
     SmallString<0> path;
     std::string text;
     raw_string_ostream stream{text};
-    remarks::RemarkStreamer streamer{std::make_unique<remarks::YAMLRemarkSerializer>(stream)};
+    remarks::RemarkStreamer streamer{versions::newYamlSerializer(stream)};
 
     explicit RemarkFile(LLVMContext &context) : context(context) {}
     ~RemarkFile() {
-        streamer.releaseSerializer();
+        versions::finishRemarks(streamer);
     }
 };
 

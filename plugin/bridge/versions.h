@@ -2,12 +2,29 @@
 #ifndef SPILLWAY_BRIDGE_VERSIONS_H
 #define SPILLWAY_BRIDGE_VERSIONS_H
 
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
 #include <llvm/Config/llvm-config.h>
+
+#if LLVM_VERSION_MAJOR < 22
+// Unlike the older function, it leaves the buffer to the caller.
+static inline LLVMBool LLVMParseIRInContext2(LLVMContextRef context, LLVMMemoryBufferRef buffer,
+                                             LLVMModuleRef *module, char **message) {
+    LLVMMemoryBufferRef view = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), "");
+    return LLVMParseIRInContext(context, view, module, message);
+}
+#endif
+
+#ifdef __cplusplus
+
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/LLVMRemarkStreamer.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/OffloadBundle.h>
 #include <llvm/Remarks/RemarkStreamer.h>
+#include <llvm/Remarks/YAMLRemarkSerializer.h>
 
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
@@ -36,6 +53,14 @@ inline void finishRemarks(LLVMContext &context) {
     finalizeLLVMOptimizationRemarks(context);
 }
 
+inline auto newYamlSerializer(raw_ostream &out) {
+    return std::make_unique<remarks::YAMLRemarkSerializer>(out);
+}
+
+inline void finishRemarks(remarks::RemarkStreamer &streamer) {
+    streamer.releaseSerializer();
+}
+
 inline Expected<CompressedBundle> measureBundle(StringRef bytes) {
     auto header = object::CompressedOffloadBundle::CompressedBundleHeader::tryParse(bytes);
     if (!header)
@@ -58,6 +83,12 @@ inline void finishRemarks(LLVMContext &context) {
     context.setLLVMRemarkStreamer(nullptr);
     context.setMainRemarkStreamer(nullptr);
 }
+
+inline auto newYamlSerializer(raw_ostream &out) {
+    return std::make_unique<remarks::YAMLRemarkSerializer>(out, remarks::SerializerMode::Separate);
+}
+
+inline void finishRemarks(remarks::RemarkStreamer &) {}
 
 // Its own reader does not know the third version of the header, which its clang writes.
 struct BundleHeader : CompressedBundle {
@@ -106,9 +137,8 @@ inline MCTargetAsmParser *newAsmParser(const Target &target, const MCSubtargetIn
     return target.createMCAsmParser(subtarget, parser, instructions);
 }
 
-// Of an item of regclasses().
-template <typename Class> const Class *classPointer(const Class &item) {
-    return &item;
+inline const char *featureName(const SubtargetFeatureKV &feature) {
+    return feature.key();
 }
 
 #else
@@ -123,12 +153,14 @@ inline MCTargetAsmParser *newAsmParser(const Target &target, const MCSubtargetIn
     return target.createMCAsmParser(subtarget, parser, instructions, options);
 }
 
-template <typename Class> const Class *classPointer(const Class *item) {
-    return item;
+inline const char *featureName(const SubtargetFeatureKV &feature) {
+    return feature.Key;
 }
 
 #endif
 
 } // namespace versions
+
+#endif // __cplusplus
 
 #endif

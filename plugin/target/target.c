@@ -24,7 +24,8 @@ static const Processor processors[] = {
      FAMILY_GFX10, DESIGN_RDNA, 16, 512, 8, AGPRS_NONE, 64, 512, 2},
     {"gfx1100 gfx1101 gfx1151",
      FAMILY_GFX11, DESIGN_RDNA3, 16, 768, 12, AGPRS_NONE, 64, 512, 2},
-    {"gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx11-generic",
+    {"gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx1154 gfx11-generic "
+     "gfx1170 gfx1171 gfx1172 gfx11-7-generic",
      FAMILY_GFX11, DESIGN_RDNA3, 16, 512, 8, AGPRS_NONE, 64, 512, 2},
     {"gfx1200 gfx1201 gfx12-generic",
      FAMILY_GFX12, DESIGN_RDNA4, 16, 768, 12, AGPRS_NONE, 64, 512, 2},

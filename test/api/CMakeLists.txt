@@ -1,8 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_executable(test-api-calls calls.c)
-target_include_directories(test-api-calls SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(test-api-calls PRIVATE spillway LLVM)
+target_link_libraries(test-api-calls PRIVATE spillway spillway-llvm)
 
 add_executable(test-api-threads threads.c)
 target_link_libraries(test-api-threads PRIVATE spillway spillway-tool Threads::Threads)

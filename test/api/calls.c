@@ -1,9 +1,9 @@
 // Calls the public API as a host would, and prints what comes back for FileCheck to judge.
 // usage: test-api-calls KERNEL.ll
+#include "bridge/versions.h"
 #include "spillway/spillway.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/IRReader.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 // spillway-emulate: runs the kernels of a linked AMD code object. See docs/emulator.md.
+#include "bridge/versions.h"
 #include "common/tool.h"
 #include "emulator/launch.h"
 
@@ -7,7 +8,6 @@
 #include <inttypes.h>
 #include <json.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/IRReader.h>
 #include <stdlib.h>
 #include <string.h>
 

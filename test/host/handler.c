@@ -1,9 +1,10 @@
 // Compiles a module as a host of the C API does, and prints how many diagnostics its handler got.
 //
 // usage: test-host-handler MODULE [LIBRARY]
+#include "bridge/versions.h"
+
 #include <dlfcn.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/IRReader.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
 

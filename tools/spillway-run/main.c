@@ -159,7 +159,7 @@ static int compare(Arena *arena, const Command *command, const Call *call) {
     return STATUS_DIFFERS;
 }
 
-static int call_once(Arena *arena, const Command *command, const Call *call) {
+static int call_alone(Arena *arena, const Command *command, const Call *call) {
     Outcome outcome = make_call(arena, call, &command->jit, command->seconds);
     return conclude(arena, command, call, &outcome, "");
 }
@@ -173,7 +173,7 @@ int main(int argc, char **argv) {
     call.signature = read_signature(&arena, call.module, words[1]);
     ArgumentSource source = {words + 2, command.words.count - 2, command.seeded, command.seed};
     call.arguments = make_arguments(&arena, &call.signature, &source);
-    int status = (command.compare ? compare : call_once)(&arena, &command, &call);
+    int status = (command.compare ? compare : call_alone)(&arena, &command, &call);
     arena_free(&arena);
     return status;
 }

@@ -1,12 +1,12 @@
 #include "module.h"
 
+#include "bridge/versions.h"
 #include "common/crash.h"
 #include "common/tool.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
-#include <llvm-c/IRReader.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdlib.h>
 #include <string.h>
