@@ -63,11 +63,11 @@ class Toolchain:
         return Module(path, stated(text, "llc"), stated(text, "emulate"))
 
     def read(self, source, cpu, folder):
-        """OpenCL is compiled for `cpu`, or else for the first -mcpu that it mentions."""
+        """OpenCL is compiled for `cpu`, or else for the first processor that it mentions."""
         text = "" if source.suffix == ".bc" else source.read_text(errors="replace")
         module = Module(source, stated(text, "llc"), stated(text, "emulate"))
         if source.suffix == ".cl":
-            mentioned = re.search(r"-mcpu=(gfx\w+)", text)
+            mentioned = re.search(r"\b(gfx\d\w+)", text)
             cpu = cpu or (mentioned[1] if mentioned else "gfx942")
             module.path = folder / f"{source.stem}.bc"
             run(self.llvm / "clang", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-O3", "-w",
