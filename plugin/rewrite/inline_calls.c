@@ -4,54 +4,32 @@
 #include "rewrite/rewrites.h"
 #include "rewrite/tuning.h"
 
-typedef struct {
-    uint32_t instrs;
-    bool calls;
-} Size;
-
-static Size size_of(LLVMValueRef function) {
-    Size size = {0};
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+// More than MAX_INLINED if it is too large, or calls other functions.
+static uint32_t size_of_leaf(LLVMValueRef function) {
+    uint32_t size = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block && size <= MAX_INLINED;
          block = LLVMGetNextBasicBlock(block)) {
-        foreach_ir_instr (instr, block) {
-            size.instrs++;
-            size.calls |= is_real_call(instr);
-        }
+        foreach_ir_instr (instr, block)
+            size += is_real_call(instr) ? MAX_INLINED + 1 : 1;
     }
     return size;
 }
 
-static bool passes_stack_object(LLVMValueRef call) {
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMValueRef argument = LLVMGetOperand(call, i);
-        if (LLVMIsAAllocaInst(LLVMIsAAddrSpaceCastInst(argument) ? LLVMGetOperand(argument, 0) : argument))
-            return true;
-    }
-    return false;
-}
-
-// A single call that stays keeps the whole calling convention. So unless all can go, only those
-// count that keep something in scratch.
-static ValueList find_calls(Kernel *kernel, bool all) {
+double inline_calls(Kernel *kernel) {
     ValueList calls = {0};
-    uint32_t total = 0, most = MAX(MAX_INLINED, size_of(kernel->function).instrs * MAX_INLINED_PERCENT / 100);
+    uint32_t total = 0;
+    // A single call that stays keeps the whole calling convention, so it is all or none.
     foreach_item (node, kernel->nodes) {
         foreach_ir_instr (instr, (*node)->block) {
-            if (!is_real_call(instr) || (!all && !passes_stack_object(instr)))
+            if (!is_real_call(instr))
                 continue;
             LLVMValueRef callee = LLVMGetCalledValue(instr);
-            Size size = LLVMIsAFunction(callee) ? size_of(callee) : (Size){.calls = true};
-            if (size.calls || (total += size.instrs) > most || !bridge_can_inline(kernel->analyses, instr))
-                return (ValueList){0};
+            if (!LLVMIsAFunction(callee) || (total += size_of_leaf(callee)) > MAX_INLINED ||
+                !bridge_can_inline(kernel->analyses, instr))
+                return 0;
             PUSH(kernel->arena, calls, instr);
         }
     }
-    return calls;
-}
-
-double inline_calls(Kernel *kernel) {
-    ValueList calls = find_calls(kernel, true);
-    calls = calls.count ? calls : find_calls(kernel, false);
     if (kernel->dry_run)
         return calls.count;
     foreach_item (call, calls) {

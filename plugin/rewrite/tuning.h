@@ -27,8 +27,6 @@ enum {
     MAX_ARRAY_WORDS = 160,
     // Instructions of a callee, times its calls, that may be inlined into one kernel.
     MAX_INLINED = 4000,
-// In a larger kernel, this share of its own size. LLVM stops inlining into those for their size alone.
-MAX_INLINED_PERCENT = 50,
     // The most VGPRs that one batch of loads may take: a quarter of the file.
     MAX_BATCH_WORDS = 64,
     // The SGPRs that are left for uniform values at full occupancy, beside a loop's usual needs.
@@ -47,7 +45,7 @@ MAX_INLINED_PERCENT = 50,
 // Trying a rewrite triples a kernel's compile time, so a larger kernel must promise more.
 enum {
     MAX_ATTEMPTS = 2,
-    MAX_SIZE_FOR_SCRATCH = 40000, // in instructions
+    MAX_SIZE_FOR_SCRATCH = 12000, // in instructions
     SIZE_PER_WORD_SAVED = 80,
     SIZE_PER_WORD_UNPACKED = 10, // unpacking mostly adds work, and pays only against spills
     SIZE_FOR_ALL_WORK = 32000,   // at which the waiting saved must equal the kernel's work
