@@ -3,7 +3,7 @@
 // RUN: %clang-cl -mcpu=gfx942 -gline-tables-only -c -emit-llvm %s -o - | llvm-extract -func=gather -o %t.bc
 // RUN: llc -mcpu=gfx942 %t.bc -o %t.stock.s
 // RUN: grep 'Occupancy: 6' %t.stock.s
-// RUN: %llc -mcpu=gfx942 %t.bc -o %t.s -pass-remarks=spillway-clause 2>&1 | FileCheck %s --check-prefix=REMARK
+// RUN: %llc -mcpu=gfx942 %t.bc -o %t.s -spillway-goal=occupancy -pass-remarks=spillway-clause 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s < %t.s
 // REMARK: gather.cl:{{[0-9:]+}} formed a clause of {{[0-9]+}} vector loads
 // CHECK: global_load_dword v{{.*[[:space:]]+}}global_load_dword v

@@ -1,0 +1,56 @@
+; RUN: spillway-pass %s -spillway-passes=assign -spillway-max-regs=8 --remarks 2> %t.remarks | FileCheck %s
+; RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
+spillway-ir 2
+
+; A copy vanishes if its result takes the place of its source, though a lower one is free.
+; CHECK-LABEL: function coalesces
+; CHECK: reg %1:v {{.*}}at=1
+; CHECK: reg %2:v {{.*}}at=1
+; REMARK: coalesces: passed spillway-assign Assigned: {{.*}} 1 cop
+function coalesces
+  facts processor=gfx906 kernel wave-size=64
+bb0:
+  %0:v = MAKE | valu per-thread
+  %1:v = MAKE | valu per-thread
+  USE %0 | valu per-thread
+  %2:v = COPY %1 | valu per-thread copy
+  USE %2 | valu per-thread
+
+; A tuple starts at an even register, and a single one fills the gap.
+; CHECK-LABEL: function aligns
+; CHECK: reg %0:v {{.*}}at=3
+; CHECK: reg %1:v3 {{.*}}at=0
+; CHECK: reg %2:v3 {{.*}}at=4
+function aligns
+  facts processor=gfx90a kernel wave-size=64
+  reg %0:v
+  reg %1:v3 align=2
+  reg %2:v3 align=2
+bb0:
+  %0 = MAKE | valu per-thread
+  %1 = MAKE | valu per-thread
+  %2 = MAKE | valu per-thread
+  USE %0, %1, %2 | valu per-thread
+
+; What lives across a call gets a register that the callee preserves.
+; CHECK-LABEL: function across_call
+; CHECK: reg %0:v {{.*}}at=6
+; CHECK: reg %1:v {{.*}}at=0
+function across_call
+  facts processor=gfx906 kernel wave-size=64 clobbered-vgprs=0:5
+bb0:
+  %0:v = MAKE | valu per-thread
+  CALL | salu wall call
+  %1:v = MAKE | valu per-thread
+  USE %0, %1 | valu per-thread
+
+; Eight registers are live, and alignment takes two more.
+; REMARK: no_place: missed spillway-assign NoPlace: {{.*}} needs 2 more VGPRs
+function no_place
+  facts processor=gfx90a kernel wave-size=64
+  reg %0:v3 align=2
+  reg %1:v3 align=2
+  reg %2:v2 align=2
+bb0:
+  %0, %1, %2 = MAKE | valu per-thread
+  USE %0, %1, %2 | valu per-thread
