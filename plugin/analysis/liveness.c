@@ -271,10 +271,12 @@ Pressure live_walk_step(LiveWalk *walk, const Instr *instr) {
     foreach_def (def, instr)
         set_live(walk, def->reg, walk->lanes[def->reg] & ~def->effective);
     // What is live across a call must find room beside what the callee overwrites.
-    if (instr->flags & INSTR_CALL)
-        behind.regs[FILE_SGPR] =
-            MAX(behind.regs[FILE_SGPR],
-                walk->pressure.regs[FILE_SGPR] + (int)walk->function->facts.call_clobbers);
+    if (instr->flags & INSTR_CALL) {
+        Pressure across = walk->pressure;
+        across.regs[FILE_SGPR] += (int)walk->function->facts.call_clobbers;
+        across.regs[FILE_VGPR] += vgprs_lost_to_calls(&walk->function->facts);
+        behind = pressure_max(behind, across);
+    }
     foreach_use (use, instr) {
         set_live(walk, use->reg, walk->lanes[use->reg] | use->effective);
         if (use->flags & OPERAND_TIED)

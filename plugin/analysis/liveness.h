@@ -83,6 +83,14 @@ static inline int words_in_sum(const Reg *reg, Lanes lanes, bool *shared) {
     return *shared;
 }
 
+// Only for callees that are known: the convention alone lets a small function pass any call.
+static inline int vgprs_lost_to_calls(const Facts *facts) {
+    int clobbered = 0;
+    for (size_t i = 0; i < COUNT_OF(facts->clobbered_vgprs.bits); i++)
+        clobbered += __builtin_popcountll(facts->clobbered_vgprs.bits[i]);
+    return MIN(clobbered, (int)facts->callee_vgprs);
+}
+
 Pressure peak_pressure(Arena *scratch, const Function *function);
 
 #endif

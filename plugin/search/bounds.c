@@ -1,5 +1,6 @@
 #include "search/bounds.h"
 
+#include "analysis/liveness.h"
 #include "search/tuning.h"
 
 // Past these, every other group of registers belongs to the caller, and is passed over.
@@ -9,6 +10,7 @@ Pressure least_needed(const Function *function, Pressure peak) {
     bool halves = false; // they may fill the unused halves of other registers
     foreach_item (reg, function->regs)
         halves |= is_half(reg);
+    peak.regs[FILE_VGPR] -= vgprs_lost_to_calls(&function->facts);
     peak.regs[FILE_VGPR] = MAX(0, peak.regs[FILE_VGPR] / (halves ? 2 : 1) - tuning.overstated);
     peak.regs[FILE_SGPR] =
         MAX(0, peak.regs[FILE_SGPR] - (int)function->facts.call_clobbers - tuning.overstated);

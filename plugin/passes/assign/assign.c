@@ -242,6 +242,7 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
     // A first round affords what is only nice to have.
     for (int round = dual_issue || saves ? -1 : 0; least && round < ORDER_COUNT; round++) {
         assigner->minds_banks = assigner->spares_saved = round < 0;
+
         order_turns(assigner, (TurnOrder)MAX(round, 0));
         int beyond = MOST_PLACES;
         for (int tried = 0, last = beyond + 1; least && beyond < last && tried < ATTEMPTS_PER_ORDER;
@@ -273,8 +274,8 @@ static void remark_on_assignment(const PassContext *context, const Function *fun
         }
     }
     remark(context->remarks, REMARK_PASSED, pass_table[PASS_ASSIGN].remark_name, "Assigned", NULL,
-           "placed all vector values in {VGPRs:d} VGPRs: {Copies:d} copies vanish, and {Pairs:d} "
-           "pairs of instructions can issue together",
+           "placed all vector values in {VGPRs:d} VGPR(s): {Copies:d} move(s) can go, and "
+           "{Pairs:d} pair(s) of instructions can issue together",
            vgprs, copies, pairs);
 }
 
@@ -292,7 +293,7 @@ int assign_registers(const PassContext *context, Function *function, Pressure bu
             remark(context->remarks, REMARK_MISSED, pass_table[PASS_ASSIGN].remark_name, "NoPlace",
                    NULL,
                    "left some values to LLVM: the best placement that was found needs "
-                   "{Missing:d} more {File:s}s than the budget of {Budget:d}",
+                   "{Missing:d} more {File:s}(s) than the budget of {Budget:d}",
                    missing, file_name(file), budget.regs[file]);
     }
     if (!lacking && context->remarks)

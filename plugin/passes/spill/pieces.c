@@ -127,6 +127,8 @@ Pieces find_pieces(Arena *arena, const Function *function) {
     }
     for (uint32_t time = 1; time < pieces.end; time++)
         pieces.pressure[time] += pieces.pressure[time - 1];
+    foreach_item (time, ranges.calls)
+        pieces.pressure[*time] += 2 * vgprs_lost_to_calls(&function->facts);
     find_accesses(arena, function, partitions, pieces.pieces.items);
     foreach_item (piece, pieces.pieces)
         find_intervals(arena, &ranges, piece);

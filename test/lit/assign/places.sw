@@ -6,7 +6,7 @@ spillway-ir 2
 ; CHECK-LABEL: function coalesces
 ; CHECK: reg %1:v {{.*}}at=1
 ; CHECK: reg %2:v {{.*}}at=1
-; REMARK: coalesces: passed spillway-assign Assigned: {{.*}} 1 cop
+; REMARK: coalesces: passed spillway-assign Assigned: {{.*}} 1 move can go
 function coalesces
   facts processor=gfx906 kernel wave-size=64
 bb0:
@@ -19,13 +19,13 @@ bb0:
 ; A tuple starts at an even register, and a single one fills the gap.
 ; CHECK-LABEL: function aligns
 ; CHECK: reg %0:v {{.*}}at=3
-; CHECK: reg %1:v3 {{.*}}at=0
-; CHECK: reg %2:v3 {{.*}}at=4
+; CHECK: reg %1:v3/2 {{.*}}at=0
+; CHECK: reg %2:v3/2 {{.*}}at=4
 function aligns
   facts processor=gfx90a kernel wave-size=64
   reg %0:v
-  reg %1:v3 align=2
-  reg %2:v3 align=2
+  reg %1:v3/2
+  reg %2:v3/2
 bb0:
   %0 = MAKE | valu per-thread
   %1 = MAKE | valu per-thread
@@ -44,13 +44,13 @@ bb0:
   %1:v = MAKE | valu per-thread
   USE %0, %1 | valu per-thread
 
-; Eight registers are live, and alignment takes two more.
-; REMARK: no_place: missed spillway-assign NoPlace: {{.*}} needs 2 more VGPRs
+; Eight registers are live, and alignment takes one more.
+; REMARK: no_place: missed spillway-assign NoPlace: {{.*}} needs 1 more VGPR
 function no_place
   facts processor=gfx90a kernel wave-size=64
-  reg %0:v3 align=2
-  reg %1:v3 align=2
-  reg %2:v2 align=2
+  reg %0:v3/2
+  reg %1:v3/2
+  reg %2:v2/2
 bb0:
   %0, %1, %2 = MAKE | valu per-thread
   USE %0, %1, %2 | valu per-thread

@@ -13,7 +13,7 @@ PROCESSORS = ["gfx906", "gfx90a", "gfx942", "gfx1100"]
 # The sizes, the flags of the remedy, and Spillway's flags.
 KERNELS = {
     "persistent-tile-loop": ([24, 40, 48, 80], ["-DFIX"], OCCUPANCY),
-    "sunk-consumers": ([16, 28, 40, 60], ["-DFIX"], []),
+    "sunk-consumers": ([16, 28, 40, 60], ["-DFIX"], OCCUPANCY),
     "big-kernarg-struct": ([96, 128, 200, 384], ["-DFIX"], []),
     "f64-poly-constants": ([3, 5, 7, 9], ["-mllvm", "-disable-machine-licm"], OCCUPANCY),
     "role-switch-loop": ([6, 12, 16, 24], ["-DFIX"], OCCUPANCY),

@@ -25,8 +25,10 @@ def remark(record, name):
 
 
 def check(plugin, source, processor):
-    if "mfma" in source.read_text() and not processor.startswith("gfx9"):
+    text = source.read_text()
+    if "mfma" in text and not processor.startswith("gfx9"):
         return True
+    processor = "gfx950" if "For gfx950" in text else processor
     module = run("clang", "--target=amdgcn-amd-amdhsa", f"-mcpu={processor}", "-nogpulib", "-O3",
                  "-mllvm", "-amdgpu-internalize-symbols", "-c", "-emit-llvm", source, "-o", "-")
     llc = ["llc", f"-load-pass-plugin={plugin}", f"-mcpu={processor}"]
