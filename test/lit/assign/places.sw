@@ -44,13 +44,11 @@ bb0:
   %1:v = MAKE | valu per-thread
   USE %0, %1 | valu per-thread
 
-; Eight registers are live, and alignment takes one more.
-; REMARK: no_place: missed spillway-assign NoPlace: {{.*}} needs 1 more VGPR
+; The callee preserves two of the eight registers, and three values cross the call.
+; REMARK: no_place: missed spillway-assign NoPlace: {{.*}} needs 1 more VGPR than
 function no_place
-  facts processor=gfx90a kernel wave-size=64
-  reg %0:v3/2
-  reg %1:v3/2
-  reg %2:v2/2
+  facts processor=gfx906 kernel wave-size=64 clobbered-vgprs=0:5
 bb0:
-  %0, %1, %2 = MAKE | valu per-thread
+  %0:v, %1:v, %2:v = MAKE | valu per-thread
+  CALL | salu wall call
   USE %0, %1, %2 | valu per-thread
