@@ -311,6 +311,15 @@ bool bridge_can_inline(Analyses *analyses, LLVMValueRef call) {
            isInlineViable(*callee).isSuccess();
 }
 
+void bridge_drop_value_records(LLVMValueRef instr) {
+    for (DbgRecord &record :
+         make_early_inc_range(unwrap<Instruction>(instr)->getDbgRecordRange())) {
+        auto *variable = dyn_cast<DbgVariableRecord>(&record);
+        if (!variable || !variable->isDbgDeclare())
+            record.eraseFromParent();
+    }
+}
+
 bool bridge_inline(LLVMValueRef call) {
     InlineFunctionInfo info;
     return InlineFunction(*unwrap<CallBase>(call), info, /*MergeAttributes=*/true).isSuccess();

@@ -65,6 +65,8 @@ void bridge_remove_dead_code(LLVMValueRef function);
 void bridge_promote_alloca(Analyses *analyses, LLVMValueRef alloca);
 // LLVM's own clean-up for the allocas, flat pointers and constants that inlining lays open.
 void bridge_simplify(Analyses *analyses);
+// The debug records ahead of it that give a variable's value. Those of stack objects stay.
+void bridge_drop_value_records(LLVMValueRef instr);
 // Splits vector operations and phis into parts of one register.
 void bridge_scalarize(Analyses *analyses);
 bool bridge_can_inline(Analyses *analyses, LLVMValueRef call);

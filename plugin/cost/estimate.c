@@ -67,7 +67,7 @@ static const Workload *estimate_workload(Arena *arena, const Target *target,
                 single = dual && timing.step != STEP_PAIRED ? instr : NULL;
             trace_instr(&trace, id, timing);
             trace_operands(&trace, firsts, instr);
-trace_callee(&trace, instr->callee);
+            trace_callee(&trace, instr->callee);
         }
     }
     const Workload *workload = measure_workload(arena, target, &trace, cfg, false);
@@ -84,7 +84,8 @@ Figures estimate_figures(Arena *arena, const Target *target, const Function *fun
             peak.regs[file] - figures.used.regs[file];
     }
     figures.tier = tier_of(target, figures.used);
-    figures.workload = estimate_workload(arena, target, function, cfg, !fits(peak, target->allocatable));
+    figures.workload =
+        estimate_workload(arena, target, function, cfg, !fits(peak, target->allocatable));
     return figures;
 }
 
@@ -97,7 +98,8 @@ const Workload *least_workload(Arena *arena, const Target *target, const Functio
         foreach_instr (instr, &function->blocks.items[id]) {
             // Later passes remove many a scalar instruction, and any copy.
             single ^= (instr->flags & (INSTR_DUAL_ISSUE | INSTR_COPY)) == INSTR_DUAL_ISSUE;
-            if ((instr->unit == UNIT_SALU && !instr->callee) || instr->flags & INSTR_COPY || (instr->flags & INSTR_DUAL_ISSUE && !single))
+            if ((instr->unit == UNIT_SALU && !instr->callee) || instr->flags & INSTR_COPY ||
+                (instr->flags & INSTR_DUAL_ISSUE && !single))
                 continue;
             trace_instr(&trace, id, time_instr(target, instr));
             trace_callee(&trace, instr->callee);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Timing timing;
     uint32_t first_operand;
- const struct Phase *callee; // of a call, as in Instr
+    const struct Phase *callee; // of a call, as in Instr
 } Event;
 
 typedef struct {

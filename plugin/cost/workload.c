@@ -51,7 +51,7 @@ typedef struct {
     bool ideal;
     Arrival *arrivals; // by word
     MemoryLevel level;
-Wave wave;
+    Wave wave;
     int64_t scalars_in; // scalar loads that arrive up to here have been waited for
     // What is being summed up: a phase, and its part since the last barrier.
     Demand *total, part[BRANCH_GUESSES];
@@ -118,8 +118,8 @@ static void walk_events(Walker *walker, uint32_t first, uint32_t last) {
     const Trace *trace = walker->trace;
     for (uint32_t at = first; at < last; at++) {
         const Event *event = &trace->events.items[at];
-if (event->callee && walker->total)
-count_callee(walker, event->callee);
+        if (event->callee && walker->total)
+            count_callee(walker, event->callee);
         if (walker->ideal) {
             int cycles = busy_cycles(walker->wave.rates, event->timing);
             walker->wave.busy[event->timing.unit] += cycles;
@@ -205,7 +205,7 @@ Workload *measure_workload(Arena *arena, const Target *target, const Trace *trac
                        .counted = !id || trace->graph->blocks.items[loop->header].trips};
         for (int level = 0; level < MEMORY_LEVELS; level++) {
             walker.wave.rates = &rates[level];
-walker.level = level;
+            walker.level = level;
             walk_phase(&walker, loop, phase.demands[level]);
         }
         PUSH(arena, workload->phases, phase);

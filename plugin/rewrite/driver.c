@@ -168,6 +168,14 @@ static Plan choose(Job *job, Plan plan) {
     return (Plan){0};
 }
 
+static void drop_variable_records(LLVMValueRef function) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        foreach_ir_instr (instr, block)
+            bridge_drop_value_records(instr);
+    }
+}
+
 static bool rewrite_kernel(Session *session, LLVMValueRef function) {
     Arena arena = {0};
     Remarks remarks = {.arena = &arena}, surveyed = {.arena = &arena};
@@ -187,6 +195,9 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
     bool changed = plan.set && run(&job, function, plan, false, job.remarks).set;
     if (changed)
         remember(&session->arena, &session->rewritten, function, function);
+    // They sway LLVM's scheduler, and the copy that was judged had none.
+    if (changed && !session->options.force_rewrites)
+        drop_variable_records(function);
     // A rewrite that has run has said for itself what it refused.
     foreach_item (found, surveyed.list) {
         if (found->kind == REMARK_MISSED && !(plan.set & aimed_at(AIM_LATENCY)))

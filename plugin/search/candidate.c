@@ -72,7 +72,10 @@ void reduce_pressure(Generator *generator, Candidate *candidate) {
 
 bool spill_candidate(Generator *generator, Candidate *candidate) {
     PassContext context = context_into(generator, &candidate->remarks);
-    Function *function = spill(&context, candidate->function, candidate->limit.regs[FILE_VGPR] - tuning.reloads_in_flight * (candidate->has_slack ? 3 : 1), &candidate->stored_words);
+    Function *function = spill(&context, candidate->function,
+                               candidate->limit.regs[FILE_VGPR] -
+                                   tuning.reloads_in_flight * (candidate->has_slack ? 3 : 1),
+                               &candidate->stored_words);
     if (!function)
         return false;
     candidate->function = candidate->stages[PASS_SPILL] = function;

@@ -34,9 +34,9 @@ typedef struct {
     bool
         has_slack; // it, or a variant, is reduced below its limit to leave room for loads in flight
     bool has_roomier; // a variant with a wider margin has been made
- bool fits;     // the budget, if need be with spill code of its own
-    bool assigned; // each register has a hint; otherwise only those that found a place
-    int stored_words;                   // by that code
+    bool fits;        // the budget, if need be with spill code of its own
+    bool assigned;    // each register has a hint; otherwise only those that found a place
+    int stored_words; // by that code
     const Function *stages[PASS_COUNT]; // behind each pass; NULL where that changed nothing
     const Function *function;           // the last of them
     Pressure peak;

@@ -219,7 +219,8 @@ void generate_roomier(Search *search, Candidate *tight, int lacking) {
 bool generate_with_slack(Search *search, Candidate *full) {
     int limit = full->limit.regs[FILE_VGPR];
     int slack = MAX(tuning.least_for_loads, limit / tuning.vgprs_per_load);
-    if (full->has_slack || full->retries || !full->fits || full->peak.regs[FILE_VGPR] < limit - slack / 2)
+    if (full->has_slack || full->retries || !full->fits ||
+        full->peak.regs[FILE_VGPR] < limit - slack / 2)
         return false;
     Candidate plan = variant_of(full);
     plan.has_slack = full->has_slack = true;

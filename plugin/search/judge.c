@@ -75,8 +75,9 @@ Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figure
         return verdict;
     bool gains = verdict.time.mean < tuning.clear_gain;
     verdict.tolerance = gains && sheds_spills ? tuning.tolerance_without_spills
-                        : gains || (sheds_spills && !ours->vgpr_spills) ? tuning.tolerance_beside_gain
-                                                                        : tuning.tolerance;
+                        : gains || (sheds_spills && !ours->vgpr_spills)
+                            ? tuning.tolerance_beside_gain
+                            : tuning.tolerance;
     if (verdict.time.worst > verdict.tolerance)
         verdict.harm = "it takes more modelled time under some guess";
     return verdict;

@@ -113,7 +113,7 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
     Verdict verdict = hold_against_stock(search, candidate);
     if (delivers && candidate->fits) {
         search->calibrated = true;
-Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
+        Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
         search->optimism = verdict.merit / promised.merit;
         search->worst_error = verdict.time.worst / promised.time.worst;
     }
@@ -174,7 +174,8 @@ static void evaluate(Search *search, Candidate *candidate, double promise) {
 static void prepare(Search *search, Candidate *candidate, const Figures *stock) {
     if (candidate->state == CANDIDATE_REDUCED) {
         schedule_candidate(&search->generator, candidate);
-        if (candidate->fits && !candidate->stored_words && (!search->sample || candidate->tier < search->sample->tier))
+        if (candidate->fits && !candidate->stored_words &&
+            (!search->sample || candidate->tier < search->sample->tier))
             search->sample = candidate;
         Ratio time = expected_verdict(search, candidate, stock).time;
         trace_step(search, candidate, "is scheduled: estimated time %.3f, at worst %.3f", time.mean,

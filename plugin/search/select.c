@@ -57,7 +57,8 @@ static double promise_of(const Search *search, const Candidate *candidate, const
         (candidate->fits ? unassigned && search->needs_hints : search->evidence == BY_MARGIN))
         return INFINITY;
     Verdict verdict = expected_verdict(search, candidate, stock);
-    if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words && candidate->tier >= search->sample->tier)
+    if (candidate->state == CANDIDATE_REDUCED && search->sample && !candidate->stored_words &&
+        candidate->tier >= search->sample->tier)
         verdict.merit = MAX(verdict.merit, predicted_merit(search, candidate, stock));
     // What a candidate saves that still spills, only a trial tells.
     if (!candidate->fits && search->evidence == BY_TRIAL) {
@@ -65,10 +66,12 @@ static double promise_of(const Search *search, const Candidate *candidate, const
         return worth ? LAST_RESORT + verdict.time.mean : INFINITY;
     }
     // Only a trial shows what LLVM's spill code costs.
-    bool unknown = (stock->vgpr_spills || search->estimated.sgpr_spills) && search->evidence == BY_TRIAL && !is_measured(&search->stock);
+    bool unknown = (stock->vgpr_spills || search->estimated.sgpr_spills) &&
+                   search->evidence == BY_TRIAL && !is_measured(&search->stock);
     if (!unknown && candidate->stored_words > stock->vgpr_spills)
         return INFINITY;
-    if (goal == GOAL_SPEED && !stock->vgpr_spills && !unknown && verdict.time.worst > tuning.estimate_doubt)
+    if (goal == GOAL_SPEED && !stock->vgpr_spills && !unknown &&
+        verdict.time.worst > tuning.estimate_doubt)
         return INFINITY;
     if (search->calibrated && candidate->state != CANDIDATE_REDUCED &&
         verdict.time.worst * search->worst_error > verdict.tolerance * tuning.estimate_error)

@@ -30,12 +30,12 @@ typedef struct {
         *too_costly;  // the last tier, if the next ones were left out for their cost or small gain
     Remarks refusals; // of the first tier that was out of reach
 
-    bool searched;      // nothing forbade or dictated a change
-    unsigned trials;    // of candidates, so far
-    bool calibrated; // a trial has shown how far estimates are off:
+    bool searched;                // nothing forbade or dictated a change
+    unsigned trials;              // of candidates, so far
+    bool calibrated;              // a trial has shown how far estimates are off:
     double optimism, worst_error; // measured over estimated, for the merit and for the worst guess
-    bool needs_hints;   // a candidate without them has spilled
-    Candidate *best;    // or `stock`
+    bool needs_hints;             // a candidate without them has spilled
+    Candidate *best;              // or `stock`
     double best_merit;
     bool settled;       // for one that beats the best case of LLVM's code, which then has no trial
     const char *reason; // why LLVM's code stays, if it does

@@ -6,7 +6,8 @@ const Tuning tuning = {
 
     // The worst guess may lose this much. A wait more or less in a prologue makes that difference.
     .tolerance = 1.01,
-    // Beside a clear gain, or the end of all spills: a few no-ops, which either code gets by chance.
+    // Beside a clear gain, or the end of all spills: a few no-ops, which either code gets by
+    // chance.
     .tolerance_beside_gain = 1.025,
     // Where spills go, their traffic is priced as if caches held it all, which flatters LLVM's
     // code.

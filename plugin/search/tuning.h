@@ -12,7 +12,7 @@ typedef struct {
     double gain_without_trial, least_relief, modest_work, most_stalls;
     int largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;
-    int vgprs_per_load, least_for_loads,  reloads_in_flight, most_alternations, most_retries;
+    int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, most_retries;
 } Tuning;
 
 extern const Tuning tuning;
