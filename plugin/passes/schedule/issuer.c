@@ -161,6 +161,8 @@ void dissolve_group(Issuer *issuer) {
 }
 
 uint32_t try_group(Issuer *issuer) {
+    if (!issuer->group_size)
+        return NO_ID;
     sort_group(issuer);
     uint32_t full = group_itself_fits(issuer) ? make_room(issuer) : issuer->cursor;
     if (full != NO_ID)
