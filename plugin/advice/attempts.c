@@ -147,7 +147,7 @@ static void attempt(const Session *session, const Record *record, LLVMValueRef o
         Attempt result = {remedy, outcome.figures,
                           waves_of_tier(&outcome.target, outcome.figures.tier), 0};
         int waves = waves_of_tier(&record->target, record->figures.tier);
-        // Callees' time is not modelled, so inlining is ranked by its waves and the spills it ends.
+        // A callee's loops count once, so inlining is ranked by its waves and the scratch it ends.
         if (remedy.kind == REMEDY_INLINE)
             result.time = time_ratio(old, result.waves, old, waves) *
                           (result.figures.scratch ? 1 : 1 - diagnosis->scratch_cost);

@@ -5,10 +5,11 @@
 #define NO_LOSS 1.01
 
 static bool helps(const Diagnosis *diagnosis, const Attempt *attempt) {
-    // The model does not see into a callee, so it cannot tell what inlining does to the time.
+    // The model runs a callee's loops once, so it cannot tell what inlining does to the time.
     if (attempt->remedy.kind == REMEDY_INLINE)
         return relieves(diagnosis, attempt) &&
-               (attempt->waves >= occupancy(&diagnosis->reach, diagnosis->figures.used) || attempt->time <= CLEAR_GAIN);
+               (attempt->waves >= occupancy(&diagnosis->reach, diagnosis->figures.used) ||
+                attempt->time <= CLEAR_GAIN);
     bool spills = diagnosis->figures.vgpr_spills;
     return attempt->time <= CLEAR_GAIN ||
            (spills && attempt->time <= NO_LOSS && relieves(diagnosis, attempt));

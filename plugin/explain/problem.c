@@ -57,7 +57,7 @@ static Symptom find_symptom(const Diagnosis *diagnosis, const Problem *problem) 
     bool kernel = diagnosis->facts.kernel;
     if (figures->vgpr_spills)
         return SYMPTOM_SPILLS;
-    // The time in callees is not modelled, so waves that calls keep out always count.
+    // The time in callees is only roughly modelled, so waves that calls keep out always count.
     bool calls = kernel && diagnosis->callees.count;
     if (diagnosis->arrays.count && (calls || diagnosis->scratch_cost >= WORTH_SCRATCH))
         return SYMPTOM_SCRATCH;

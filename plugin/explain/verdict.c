@@ -50,8 +50,6 @@ static void say_symptom(const Explainer *explainer) {
             remark_more(remarks, ", which costs little");
         remark_more(remarks, "; with all, the same code would take {Time:f} of the modelled time",
                     problem->best_time);
-        if (diagnosis->callees.count)
-            remark_more(remarks, ", its callees aside");
     }
 }
 
