@@ -1,6 +1,8 @@
 """Follows each piece of tried advice in the source, and holds the result against the promise.
 
 Usage: follow.py WORK SOURCE... -- COMPILER [FLAG...]
+
+A source that names a processor is compiled for it.
 """
 
 import re
@@ -22,7 +24,8 @@ def remarks_on(name, text, *options):
     work.mkdir(parents=True)
     (work / name).write_text(text)
     options = [f"-spillway-records={work}", *options]
-    subprocess.run([*compiler, work / name, "-S", "-o", work / "out.s",
+    processor = [f"-mcpu={found}" for found in re.findall(r"\bgfx\d\w+", text)[:1]]
+    subprocess.run([*compiler, *processor, work / name, "-S", "-o", work / "out.s",
                     *(word for option in options for word in ("-mllvm", option))], check=True)
     (record,) = work.glob("*.opt.yaml")
     for remark in record.read_text().split("--- !")[1:]:
