@@ -164,7 +164,11 @@ void find_peaks(Diagnosis *diagnosis, const PassContext *context, const Function
         target_init(&diagnosis->reach, &alone);
     }
     ArenaMark mark = arena_mark(context->scratch);
-    const Layout *layout = lay_out(context->scratch, function, context->cfg);
+    // What a callee overwrites is no live value, and is explained with the call.
+    Function live = *function;
+    live.facts.call_clobbers = 0;
+    live.facts.clobbered_vgprs = (RegMask){0};
+    const Layout *layout = lay_out(context->scratch, &live, context->cfg);
     foreach_file (file)
         find_peak(diagnosis, context->scratch, layout, file);
     diagnosis->fragile = function_has(function, INSTR_WHOLE_WAVE | INSTR_IN_FLIGHT);

@@ -136,9 +136,9 @@ typedef struct {
     const char *name;
     Operand *operands;           // registers
     const Immediate *immediates; // in the order of their slots
-    const SourceLoc *loc; // NULL if unknown
- const struct Phase *callee; // what one run of it demands, if that is known; in no text
- uint64_t shape;              // a hash of all other operands: symbols, blocks, stack slots
+    const SourceLoc *loc;        // NULL if unknown
+    const struct Phase *callee;  // what one run of it demands, if that is known; in no text
+    uint64_t shape;              // a hash of all other operands: symbols, blocks, stack slots
     // The instruction that this one is, or is a clone of, in the function as first lowered or
     // parsed, counted from 0 through all blocks. A select has that of a copy which it replaces.
     // NO_ID for any other instruction that a pass added.

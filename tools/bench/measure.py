@@ -59,8 +59,9 @@ def read_remarks(record: str) -> list[Remark]:
 def compile_module(module: Module, flags: Flags, recorded_pass: str = "") -> Compilation:
     with tempfile.TemporaryDirectory() as folder:
         out, record = Path(folder, "out.s"), Path(folder, "remarks.yaml")
-        recording = [f"-pass-remarks-output={record}", f"-pass-remarks-filter=^{recorded_pass}$",
-                     "-spillway-advice=false"]
+        recording = [f"-pass-remarks-output={record}", f"-pass-remarks-filter=^{recorded_pass}$"]
+        if any(flag.startswith("-load-pass-plugin") for flag in flags):
+            recording.append("-spillway-advice=false")
         outcome = run_llc(f"-mcpu={module.cpu}", *flags, *recording * bool(recorded_pass),
                           module.path, "-o", out)
         if outcome.error:

@@ -82,7 +82,10 @@ def compare(plugin, target, cases):
 
 if sys.argv[2].endswith(".c"):
     with open(sys.argv[2]) as table:
-        jobs = [(name, FEW_CASES) for name in re.findall(r"\bgfx\d[\w-]+", table.read())]
+        names = re.findall(r"\bgfx\d[\w-]+", table.read())
+    known = run("llc", "-mtriple=amdgcn", "-mcpu=help", text="").stderr.split()
+    print("not in this LLVM:", *(name for name in names if name not in known))
+    jobs = [(name, FEW_CASES) for name in names if name in known]
 else:
     jobs = [(target, cases_for(target.partition(":")[0])) for target in sys.argv[2:]]
 sys.exit(not all([compare(sys.argv[1], *job) for job in jobs]))
