@@ -129,7 +129,8 @@ Pieces find_pieces(Arena *arena, const Function *function) {
         pieces.pressure[time] += pieces.pressure[time - 1];
     foreach_item (time, ranges.calls)
         pieces.pressure[*time] += 2 * vgprs_lost_to_calls(&function->facts);
-    find_accesses(arena, function, partitions, pieces.pieces.items);
+    if (pieces.pieces.items)
+        find_accesses(arena, function, partitions, pieces.pieces.items);
     foreach_item (piece, pieces.pieces)
         find_intervals(arena, &ranges, piece);
     return pieces;
