@@ -102,8 +102,9 @@ static const char *prove_copies(const Proof *proof) {
         if (seen[instr->origin])
             return object_to(proof, line, "is repeated, though it has effects");
         seen[instr->origin] = true;
-        if (has_left_region(proof, line) ||
-            proof->after.lines[line].block != proof->before.lines[instr->origin].block)
+        const Line *was = &proof->before.lines[instr->origin];
+        bool moved = has_left_region(proof, line) || proof->after.lines[line].block != was->block;
+        if (moved && !is_matrix_product(was->instr)) // prove_values holds those to their exec
             return object_to(proof, line, "has crossed a write of exec or another wall");
     }
     for (uint32_t line = 0; line < proof->before.count; line++) {

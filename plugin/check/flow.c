@@ -31,11 +31,16 @@ static IdList search_depth_first(Flow *flow, IdList *latches) {
     return order;
 }
 
+static uint32_t *no_ids(Arena *arena, uint32_t count) {
+    return memset(NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
 Flow trace_flow(Arena *arena, const Function *function) {
     uint32_t count = function->blocks.count;
     Flow flow = {.arena = arena,
                  .function = function,
-                 .header = memset(NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t)),
+                 .header = no_ids(arena, count),
+                 .leader = no_ids(arena, count),
                  .outer = NEW(arena, uint32_t, count),
                  .found = NEW(arena, uint32_t, count),
                  .avoiding = NEW(arena, bool *, count)};
@@ -88,4 +93,30 @@ bool always_passes(Flow *flow, uint32_t first, uint32_t then) {
         }
     }
     return !flow->avoiding[first][then];
+}
+
+bool always_leads_to(Flow *flow, uint32_t first, uint32_t then) {
+    if (flow->leader[then] == first)
+        return true;
+    uint32_t loop = flow->header[first];
+    if (flow->irreducible || flow->header[then] != loop || !always_passes(flow, first, then))
+        return false;
+    bool *reached = NEW(flow->arena, bool, flow->function->blocks.count);
+    reached[then] = true;
+    IdList work = {0};
+    PUSH(flow->arena, work, first);
+    while (work.count) {
+        IdList targets = flow->function->blocks.items[work.items[--work.count]].successors;
+        if (!targets.count)
+            return false;
+        foreach_item (to, targets) {
+            if (*to == loop || shared_loop(flow, *to, first) != loop)
+                return false;
+            if (!reached[*to])
+                PUSH(flow->arena, work, *to);
+            reached[*to] = true;
+        }
+    }
+    flow->leader[then] = first;
+    return true;
 }

@@ -3,7 +3,7 @@
 // does, because its own reads are demands too, and a value in SSA form cannot change between its
 // definition and a use.
 //
-// That argues for one thread along its path through the blocks. Four more rules cover the wave,
+// That argues for one thread along its path through the blocks. Five more rules cover the wave,
 // for instructions that have left their region and so may run under another exec.
 //
 // Spill code passes a demand on to the register or slot that it reads.
@@ -38,6 +38,7 @@ typedef struct {
     const Proof *proof;
     Sources sources;
     Flow flow;
+    bool opaque_exec; // some write of exec is not structured control flow
     BlockState *blocks;
     uint32_t turn;
     uint32_t reg;
@@ -58,11 +59,14 @@ static const char *object_to_read(const Checker *checker, uint32_t reader, const
                      culprit == NO_ID ? "" : name_line(proof->arena, &proof->after, culprit)));
 }
 
-// A wall that writes no exec, such as inline asm, may lie between the two.
-static bool keeps_its_exec(const Proof *proof, uint32_t line) {
+// Walls may lie between the two places, and whole branches if it has moved up.
+static bool keeps_its_exec(Checker *checker, uint32_t line) {
+    const Proof *proof = checker->proof;
     const Line *now = &proof->after.lines[line], *was = &proof->before.lines[now->instr->origin];
-    return !has_left_region(proof, line) ||
-           (was->block == now->block && was->in_body && now->in_body);
+    if (was->block == now->block)
+        return was->region == now->region || (was->in_body && now->in_body);
+    return was->in_body && now->in_body && !checker->opaque_exec &&
+           always_leads_to(&checker->flow, now->block, was->block);
 }
 
 static const char *pass_on(Checker *checker, Demand demand, uint32_t line, bool covers_threads) {
@@ -99,7 +103,7 @@ static const char *meet(Checker *checker, Demand demand, Mention def, bool cover
             *source_slot(&checker->sources, (Mention){instr->origin, def.operand}, 1, 0))
         return object_to_read(checker, demand.reader, "and finds the wrong value, from ", def.line);
     // Rule 1: every thread whose value is read was active at the definition.
-    if (instr->flags & INSTR_PER_THREAD && !keeps_its_exec(proof, def.line) && !covers_threads)
+    if (instr->flags & INSTR_PER_THREAD && !covers_threads && !keeps_its_exec(checker, def.line))
         return object_to_read(checker, demand.reader, "which has moved across a write of exec, to ",
                               def.line);
     return NULL;
@@ -265,6 +269,18 @@ static const char *prove_loads(Checker *checker) {
     return NULL;
 }
 
+// Rule 5: a matrix product reads all threads, so it runs under the exec of its original.
+static const char *prove_products(Checker *checker) {
+    const Proof *proof = checker->proof;
+    for (uint32_t line = 0; line < proof->after.count; line++) {
+        uint32_t origin = proof->after.lines[line].instr->origin;
+        if (origin != NO_ID && is_matrix_product(proof->before.lines[origin].instr) &&
+            !keeps_its_exec(checker, line))
+            return object_to(proof, line, "has moved to where other threads may be active");
+    }
+    return NULL;
+}
+
 const char *prove_values(const Proof *proof) {
     const Listing *after = &proof->after;
     int step = proof->before.splits_words ? 1 : 2;
@@ -274,7 +290,11 @@ const char *prove_values(const Proof *proof) {
                        .blocks = NEW(proof->arena, BlockState, after->function->blocks.count),
                        .cargo = NEW(proof->arena, Cargo *, after->count),
                        .unproved = NEW(proof->arena, Lanes, after->function->regs.count)};
+    for (uint32_t block = 0; block < after->function->blocks.count; block++)
+        checker.opaque_exec |= after->opaque[block];
     const char *objection = prove_loads(&checker);
+    if (!objection)
+        objection = prove_products(&checker);
     uint32_t regs = after->function->regs.count;
     for (uint32_t reg = 0; reg < regs; reg++) {
         if (after->first[reg] < after->first[reg + 1])

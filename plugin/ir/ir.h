@@ -252,6 +252,12 @@ static inline bool are_disjoint(Address a, Address b) {
            (a.offset + (int64_t)a.bytes <= b.offset || b.offset + (int64_t)b.bytes <= a.offset);
 }
 
+// Though it cannot be repeated, it may move to wherever the same threads are active.
+static inline bool is_matrix_product(const Instr *instr) {
+    return instr->unit == UNIT_MATRIX && !instr->reads && !instr->writes &&
+           !(instr->flags & (INSTR_REPEATABLE | INSTR_WALL | INSTR_ORDERED));
+}
+
 static inline Reg *reg_of(const Function *function, const Operand *operand) {
     return &function->regs.items[operand->reg];
 }

@@ -312,6 +312,10 @@ static int compare_positions(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
+void sort_positions(uint32_t *positions, uint32_t count) {
+    qsort(positions, count, sizeof *positions, compare_positions);
+}
+
 static uint32_t twin_of(Round *round, const Access *def) {
     if (!round->twins[def->at]) {
         const Instr *original = round->layout->positions[def->at].instr;
@@ -332,7 +336,7 @@ void emit_slices(Round *round, const Slice *slices, uint32_t count) {
         }
     }
     if (batch.steps.count > 1)
-        qsort(batch.steps.items, batch.steps.count, sizeof(uint32_t), compare_positions);
+        sort_positions(batch.steps.items, batch.steps.count);
     foreach_item (at, batch.steps) {
         Instr *clone = instr_copy(round->function, round->layout->positions[*at].instr);
         foreach_operand (operand, clone) {

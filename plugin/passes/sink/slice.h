@@ -29,6 +29,7 @@ Refusal refusal_to_repeat(const Round *round, uint32_t at);
 Refusal find_slice(Round *round, const Access *def, uint32_t site, Slice *slice);
 // Whether a use of the step at `at` reads a value that the slice does not make.
 bool is_read_from_outside(Round *round, const Slice *slice, const Operand *use, uint32_t at);
+void sort_positions(uint32_t *positions, uint32_t count);
 // Inserts the clones for slices that have the same register and site, each step once.
 void emit_slices(Round *round, const Slice *slices, uint32_t count);
 
