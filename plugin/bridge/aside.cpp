@@ -52,8 +52,10 @@ struct Copier : ValueMaterializer {
         if (from.isDeclaration())
             return;
         if (const auto *function = dyn_cast<Function>(&from)) {
-            for (auto [old, fresh] : zip(function->args(), cast<Function>(to).args()))
+            for (auto [old, fresh] : zip(function->args(), cast<Function>(to).args())) {
+                fresh.setName(old.getName());
                 map[&old] = &fresh;
+            }
             SmallVector<ReturnInst *> returns;
             CloneFunctionInto(cast<Function>(&to), function, map,
                               CloneFunctionChangeType::LocalChangesOnly, returns, "", nullptr,

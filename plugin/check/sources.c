@@ -161,10 +161,19 @@ Sources find_sources(Arena *arena, const Listing *listing, int step) {
                      .sources = &sources,
                      .blocks = NEW(arena, BlockValues, function->blocks.count)};
     for (uint32_t reg = 0; reg < function->regs.count; reg++) {
-        Lanes lanes =
-            listing->first[reg] < listing->first[reg + 1] ? function->regs.items[reg].lanes : 0;
-        for (int bit = 0; bit < 64 && lanes >> bit; bit += step)
-            solve_lane(&solver, reg, bit);
+        // A lane that nothing defines stays undefined, through whatever merges.
+        const Reg *info = &function->regs.items[reg];
+        Lanes lanes = 0;
+        for (uint32_t i = listing->first[reg]; i < listing->first[reg + 1]; i++) {
+            const Operand *operand = mentioned(listing, listing->mentions[i]);
+            lanes |= info->flags & REG_PHYSICAL ? info->lanes
+                     : is_def(operand)          ? operand->lanes
+                                                : 0;
+        }
+        for (int bit = 0; bit < 64 && lanes >> bit; bit += step) {
+            if (lanes >> bit & 1)
+                solve_lane(&solver, reg, bit);
+        }
     }
     return sources;
 }

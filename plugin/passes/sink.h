@@ -9,7 +9,7 @@
 typedef struct {
     const SourceLoc *loc;
     const char *opcode;
-    enum { MOVE_SUNK, MOVE_HOISTED, MOVE_SELECTED } kind;
+    enum { MOVE_SUNK, MOVE_HOISTED, MOVE_PRODUCT, MOVE_SELECTED } kind;
     RegFile file;
     int stage, depth;
     int values, places, chain, freed;

@@ -186,8 +186,9 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
     Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS}, 0};
     if (session->options.force_rewrites) {
         LLVMValueRef copy = rewrite_copy(&job, &plan, &(Applied){0});
-        if (copy)
-            LLVMDisposeModule(LLVMGetGlobalParent(copy));
+        // Even so, a wide vector may be more than LLVM can allocate.
+        if (copy && !compile_aside(session, &arena, copy, &session->options, false, &(Outcome){0}))
+            plan.set = 0;
     } else {
         plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
         plan = plan.set ? choose(&job, plan) : plan;

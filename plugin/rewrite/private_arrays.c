@@ -192,6 +192,14 @@ static void replace_access(const Array *array, const Access *access) {
     LLVMInstructionEraseFromParent(access->instr);
 }
 
+// Poison would spread to the other words of an access, and LLVM's coalescer can crash on a vector
+// that is indexed while a word of it is undefined.
+static void clear_parts(const Array *array, LLVMValueRef before) {
+    LLVMBuilderRef builder = build_before(array->kernel, before);
+    foreach_item (part, array->parts)
+        LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(part->slot)), part->slot);
+}
+
 static void promote(Array *array) {
     Kernel *kernel = array->kernel;
     LLVMTypeRef word = LLVMInt32TypeInContext(kernel->context);
@@ -200,13 +208,15 @@ static void promote(Array *array) {
         LLVMBuilderRef builder = build_before(kernel, array->alloca);
         LLVMTypeRef type = LLVMVectorType(word, vector_width(part->count + part->has_spare));
         part->slot = LLVMBuildAlloca(builder, type, "");
-        // No word is ever poison, which would spread to the others of an access.
-        LLVMBuildStore(builder, LLVMGetUndef(type), part->slot);
     }
+    clear_parts(array, array->alloca);
     foreach_item (access, array->accesses)
         replace_access(array, access);
-    foreach_item (marker, array->markers)
+    foreach_item (marker, array->markers) {
+        if (calls_intrinsic(*marker, "llvm.lifetime.start"))
+            clear_parts(array, *marker);
         LLVMInstructionEraseFromParent(*marker);
+    }
     foreach_item (part, array->parts)
         bridge_promote_alloca(kernel->analyses, part->slot);
 }

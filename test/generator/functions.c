@@ -77,7 +77,7 @@ static void print_callee(Module *module, unsigned seed, unsigned index) {
     printf(pointers, "", "", "");
     printf(", i32 %%id, i32 %%item, i32 %%trips, i32 %%word, i64 %%pair) nounwind "
            "norecurse convergent");
-    if (chance(&b->random, 60))
+    if (chance(&b->random, 35))
         printf(" noinline");
     print_target(module);
     open_body(b);
@@ -181,8 +181,8 @@ void print_kernel(Module *module, unsigned seed) {
     Builder builder = new_builder(module, seed, 0), *b = &builder;
     b->kernel = true;
     b->group_size = PICK(b, group_sizes);
-    b->callees = chance(&b->random, 15) ? between(&b->random, 1, 2) : 0;
-    b->private_words = chance(&b->random, 20) ? PICK(b, arrays) : 0;
+    b->callees = chance(&b->random, 20) ? between(&b->random, 1, 2) : 0;
+    b->private_words = chance(&b->random, 25) ? PICK(b, arrays) : 0;
     // Either restricts what Spillway may do in the whole function.
     b->whole_wave = chance(&b->random, 12), b->mode_writes = chance(&b->random, 15);
     bool large = chance(&b->random, 8);
@@ -191,7 +191,8 @@ void print_kernel(Module *module, unsigned seed) {
     unsigned words = b->capped_in_vain ? between(&b->random, 64, 76)
                      : large           ? between(&b->random, 40, 72)
                                        : between(&b->random, 8, 24);
-    unsigned least = b->callees ? 48 : 24, limit = (words + between(&b->random, 5, 23)) / 4 * 4;
+    unsigned least = b->callees || b->private_words > 8 ? 48 : 24;
+    unsigned limit = (words + between(&b->random, 5, 23)) / 4 * 4;
     b->vgpr_limit = b->capped_in_vain || chance(&b->random, 40) ? 0 : limit < least ? least : limit;
     b->min_waves = b->vgpr_limit || chance(&b->random, b->capped_in_vain ? 0 : 50) ? 0
                    : module->target->generation == 9                               ? 8

@@ -92,6 +92,33 @@ void late_consumers(Builder *b, unsigned instructions) {
         consume(b, binary(b, "mul", group.values[i], group.values[i + 1]));
 }
 
+// A chain of matrix products, whose factors are loaded ahead of a branch.
+void late_products(Builder *b, unsigned instructions) {
+    const Target *target = b->module->target;
+    if (!target->matrices && target->generation < 11) {
+        late_consumers(b, instructions);
+        return;
+    }
+    unsigned halves = target->generation == 11 ? 16 : 256 / target->wave_size;
+    unsigned words = 256 / target->wave_size;
+    Group group = new_group(b, 3, 12);
+    for (unsigned i = 0; i < group.count; i++)
+        group.values[i] = emit(b, OTHER, "load <%u x half>, ptr addrspace(1) %s, align 4", halves,
+                               address(b, "%row", GLOBAL, named(I32, "%u", 32 * i)).text);
+    store(b, GLOBAL, address(b, "%row", GLOBAL, named(I32, "4")), operand(b, I32, false));
+    branch(b, instructions);
+    Value sum = named(OTHER, "zeroinitializer");
+    for (unsigned i = 1; i < group.count; i++)
+        sum = emit(b, OTHER,
+                   "call <%u x float> @llvm.amdgcn.%s(<%u x half> %s, <%u x half> %s, "
+                   "<%u x float> %s%s)",
+                   words, target->matrices ? "mfma.f32.16x16x16f16" : "wmma.f32.16x16x16.f16",
+                   halves, group.values[i].text, halves, group.values[0].text, words, sum.text,
+                   target->matrices ? ", i32 0, i32 0, i32 0" : "");
+    for (unsigned i = 0; i < words; i += 3)
+        consume(b, emit(b, F32, "extractelement <%u x float> %s, i32 %u", words, sum.text, i));
+}
+
 // LLVM merges the load of a field that never changes with that of a field which does.
 void half_invariant_records(Builder *b, unsigned instructions) {
     enum { FIRST = 256, RECORD_BYTES = 32 };

@@ -35,6 +35,7 @@ static const Statement table[] = {
     {15, 0, NULL, load_across_branch},
     {60, 0, NULL, waiting_values},
     {15, 0, NULL, late_consumers},
+    {25, GPU | CONVERGENT | KERNEL, NULL, late_products},
     {8, 0, NULL, half_invariant_records},
     {30, 0, NULL, uniform_choices},
     {10, 0, NULL, uniform_floats},

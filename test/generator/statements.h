@@ -77,6 +77,7 @@ void loads_in_asm(Builder *b, unsigned instructions);
 // pressure.c: the shapes that Spillway's transformations look for
 void waiting_values(Builder *b, unsigned instructions);
 void late_consumers(Builder *b, unsigned instructions);
+void late_products(Builder *b, unsigned instructions);
 void half_invariant_records(Builder *b, unsigned instructions);
 void uniform_choices(Builder *b, unsigned instructions);
 void uniform_floats(Builder *b, unsigned instructions);

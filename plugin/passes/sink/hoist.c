@@ -215,7 +215,7 @@ static void try_hoist(Hoister *hoister, uint32_t at) {
                   MAX(frequency_at(round, site) - frequency_at(round, at), 0.0);
     record_move(round, (SinkMove){.loc = instr->loc,
                                   .opcode = instr->name,
-                                  .kind = MOVE_HOISTED,
+                                  .kind = product ? MOVE_PRODUCT : MOVE_HOISTED,
                                   .file = FILE_VGPR,
                                   .stage = STAGE_CHEAP,
                                   .freed = freed,

@@ -113,11 +113,18 @@ static Refusal serve_use(Round *round, Plan *plan, Provider *provider, const Acc
     return REFUSED_NOTHING;
 }
 
+// The first use that may run behind the definition, be it in a later trip of a loop.
+static const Access *first_use_behind(const Layout *layout, const Access *def) {
+    const Loop *loop = loop_between(layout->cfg, block_at(layout, def->at), 0);
+    return access_from(layout->uses[def->operand->reg],
+                       loop ? layout->starts[loop->first] : def->at + 1);
+}
+
 // A clone writes all that its steps write, so every later reader of the register might get its
 // value from one. None may look at inactive threads.
 static bool is_read_across_threads(const Round *round, const Plan *plan) {
     Accesses uses = round->layout->uses[plan->def->operand->reg];
-    for (const Access *use = access_from(uses, plan->def->at + 1); use < uses.end; use++) {
+    for (const Access *use = first_use_behind(round->layout, plan->def); use < uses.end; use++) {
         if (use->operand->effective &&
             !reads_own_thread(round, use->operand, use->at, plan->def->at))
             return true;
@@ -140,7 +147,7 @@ static bool leaks_other_lanes(const Layout *layout, const Plan *plan) {
         }
     }
     Accesses uses = layout->uses[value->reg];
-    for (const Access *use = access_from(uses, plan->def->at + 1); use < uses.end; use++) {
+    for (const Access *use = first_use_behind(layout, plan->def); use < uses.end; use++) {
         Lanes read = use->operand->effective;
         if (read & written && !(read & own))
             return true;

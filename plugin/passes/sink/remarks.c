@@ -41,8 +41,9 @@ void remark_on_moves(Remarks *remarks, SinkMoves moves) {
                    move->values);
             continue;
         }
-        if (move->kind == MOVE_HOISTED)
-            remark(remarks, REMARK_PASSED, SINK_PASS, "Hoisted", move->loc,
+        if (move->kind != MOVE_SUNK)
+            remark(remarks, REMARK_PASSED, SINK_PASS,
+                   move->kind == MOVE_PRODUCT ? "HoistedProduct" : "Hoisted", move->loc,
                    "brought {Values:d} {Instruction:s} up to the operands", move->values,
                    move->opcode);
         else

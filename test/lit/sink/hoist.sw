@@ -72,3 +72,39 @@ bb0:
   DRAIN %9 | valu ordered
   %1:v = REDUCE %0 | valu repeatable
   USE %0, %1 | vmem store
+
+; A matrix product goes up with the copy that fills its addend, but only where the same threads run.
+; CHECK-LABEL: function product_behind_join
+; CHECK: LOAD_A
+; CHECK-NEXT: COPY
+; CHECK-NEXT: PRODUCT
+; CHECK: WIDE
+function product_behind_join
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0: -> bb1, bb2
+  %4:s = ZERO | salu ordered
+  %0:v4 = LOAD_A | lds load
+  %9:v4 = WIDE | valu ordered
+  DRAIN %9 | valu ordered
+  BRANCH | salu wall terminator target=bb2
+bb1: freq=0.5 -> bb2
+bb2:
+  %1:v = COPY %4 | valu repeatable copy
+  %2:v = PRODUCT %0, %1 | matrix cross-thread
+  USE %2 | vmem store
+
+; CHECK-LABEL: function product_in_arm
+; CHECK: bb1:
+; CHECK-NEXT: PRODUCT
+function product_in_arm
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0: -> bb1, bb2
+  %0:v4 = LOAD_A | lds load
+  %9:v4 = WIDE | valu ordered
+  DRAIN %9 | valu ordered
+  BRANCH | salu wall terminator target=bb2
+bb1: freq=0.5 -> bb2
+  %2:v = PRODUCT %0 | matrix cross-thread
+  USE %2 | vmem store
+bb2:
+  END | salu wall terminator

@@ -155,3 +155,22 @@ bb1: -> bb2
   DRAIN %9 | valu ordered
 bb2: -> bb1
   USE %0 | vmem store
+
+; The clone of word 1 would write word 0 too, which the next trip reads across threads.
+; CHECK: read_in_next_trip: missed spillway-sink DependsOnExec
+function read_in_next_trip
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0: -> bb1
+  %1:s = SEED | salu ordered
+  undef %0:v2[0] = COPY %1 | valu repeatable copy
+bb1: freq=10 -> bb1, bb2
+  PERMUTE %0[0] | lds cross-thread ordered
+  %0[1] = COPY %0[0] | valu repeatable copy
+  %9:v4 = WIDE | valu ordered
+  DRAIN %9 | valu ordered
+  WAIT | salu ordered
+  WAIT | salu ordered
+  USE %0[1] | vmem store
+  BRANCH | salu wall terminator target=bb1
+bb2:
+  END %1 | salu wall terminator
