@@ -30,7 +30,9 @@ const char *check_function(Arena *arena, const Function *before, const Function 
         return "the control flow has changed";
     Arena scratch = {0};
     Proof proof = {&scratch, list_function(&scratch, before), list_function(&scratch, after)};
-    const char *objection = prove_selects(&proof);
+    const char *objection = prove_logic(&proof);
+    if (!objection)
+        objection = prove_selects(&proof);
     if (!objection)
         objection = prove_effects(&proof);
     if (!objection)

@@ -9,6 +9,10 @@ typedef struct {
     Listing before, after;
 } Proof;
 
+// Where the changed function has another bitwise operation, gives the original the same one, if it
+// provably computes the same.
+const char *prove_logic(Proof *proof);
+
 // Where the changed function has selects in place of copies, gives the original the same ones, as
 // instructions that provably change nothing. The other steps then see only clones and moves.
 const char *prove_selects(Proof *proof);

@@ -2,6 +2,7 @@
 
 #include "bridge/stages.h"
 #include "target/build.h"
+#include "target/logic.h"
 
 #include <string.h>
 
@@ -21,6 +22,10 @@ static const char *const regs[NAMED_REG_COUNT] = {
 
 static const char *const opcodes[BUILT_COUNT] = {
     [BUILT_KEEP_ALIVE] = OPCODE_KEEP_ALIVE,
+    [BUILT_BFI] = OPCODE_BFI,
+    [BUILT_AND_OR] = OPCODE_AND_OR,
+    [BUILT_OR3] = OPCODE_OR3,
+    [BUILT_XOR3] = OPCODE_XOR3,
     [BUILT_SELECT] = OPCODE_SELECT,
     [BUILT_SET_MASK_32] = OPCODE_SET_MASK_32,
     [BUILT_SET_MASK_64] = OPCODE_SET_MASK_64,

@@ -38,7 +38,10 @@ typedef enum { NAMED_EXEC, NAMED_MODE, NAMED_SCC, NAMED_NULL, NAMED_REG_COUNT } 
 
 typedef enum {
     BUILT_KEEP_ALIVE,
-
+    BUILT_BFI,
+    BUILT_AND_OR,
+    BUILT_OR3,
+    BUILT_XOR3,
     BUILT_SELECT,
     BUILT_SET_MASK_32,
     BUILT_SET_MASK_64,
@@ -58,7 +61,7 @@ typedef struct {
 
 // For any function of the AMDGPU target. Returns NULL, or the first name that LLVM does not have.
 const char *resolve_names(Names *names, MachineFn *function);
-// Of an instruction from target/build.h.
+// Of an instruction from target/build.h or target/logic.h.
 unsigned built_opcode(const Names *names, const char *name);
 
 #endif

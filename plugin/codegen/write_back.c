@@ -32,6 +32,12 @@ struct Rewrite {
     bool *disturbed; // by register: a definition has moved or gone
 };
 
+// Whether LLVM's own instruction can serve for it, in its region.
+static bool is_original(const Rewrite *rewrite, const Instr *instr) {
+    return instr->origin != NO_ID && !instr->displaced &&
+           same_operation(rewrite->originals[instr->origin].instr, instr);
+}
+
 static void list_originals(Rewrite *rewrite) {
     const Function *function = rewrite->lowered->function;
     rewrite->original_count = function_instr_count(function);
@@ -54,7 +60,7 @@ static void list_originals(Rewrite *rewrite) {
     rewrite->all = DUPLICATE(rewrite->arena, MachineInst *, all.items, all.count);
     foreach_block (changed, rewrite->changed) {
         foreach_instr (instr, changed) {
-            if (instr->origin != NO_ID && !instr->displaced)
+            if (is_original(rewrite, instr))
                 rewrite->originals[instr->origin].stays = true;
         }
     }
@@ -110,7 +116,7 @@ static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t i
     }
 }
 
-// An instruction from target/build.h.
+// An instruction from target/build.h or target/logic.h.
 static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
     MachineInst *built = bridge_append_instr(block, built_opcode(rewrite->names, instr->name));
     const Immediate *next = instr->immediates, *end = next + instr->immediate_count;
@@ -144,7 +150,7 @@ static void append_new(Rewrite *rewrite, MachineBlock *block, const Instr *instr
     MachineInst *added;
     if (is_spill_code(instr)) {
         added = build_spill_code(rewrite, block, instr);
-    } else if (!original || (original->instr->flags & INSTR_COPY && is_select(instr))) {
+    } else if (!original || !same_operation(original->instr, instr)) {
         added = build(rewrite, block, instr);
     } else {
         added = bridge_append_clone(block, original->source);
@@ -172,7 +178,7 @@ static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *blo
             last = NULL;
         }
         Original *original = instr->origin == NO_ID ? NULL : &rewrite->originals[instr->origin];
-        if (!original || instr->displaced || original->placed) {
+        if (!is_original(rewrite, instr) || original->placed) {
             append_new(rewrite, target, instr);
             continue;
         }
@@ -194,7 +200,7 @@ static void write_block(Rewrite *rewrite, MachineBlock *target, const Block *blo
 static void change_originals(Rewrite *rewrite, bool undo) {
     foreach_block (block, rewrite->changed) {
         foreach_instr (instr, block) {
-            if (instr->origin == NO_ID || instr->displaced)
+            if (!is_original(rewrite, instr))
                 continue;
             const Original *original = &rewrite->originals[instr->origin];
             change_operands(rewrite, original->source, undo ? instr : original->instr,
@@ -249,6 +255,14 @@ static Instr *as_spill_code(Function *written, PointerMap *slots, const Instr *i
     return new_spill_code(written, !is_def(value), *slot, *value);
 }
 
+static void copy_origins(const Function *written, Instr *instr, const Function *changed,
+                         const Instr *meant) {
+    instr->origin = meant->origin;
+    for (int i = 0; i < MIN(instr->operand_count, meant->operand_count) && !is_spill_code(meant);
+         i++)
+        reg_of(written, &instr->operands[i])->origin = reg_of(changed, &meant->operands[i])->origin;
+}
+
 const char *match_written(Function *written, const Function *changed) {
     PointerMap slots = {0};
     foreach_block (block, written) {
@@ -257,7 +271,7 @@ const char *match_written(Function *written, const Function *changed) {
             return "the write-back has lost or added an instruction";
         for (uint32_t i = 0; i < block->instrs.count; i++) {
             Instr **instr = &block->instrs.items[i];
-            (*instr)->origin = meant->instrs.items[i]->origin;
+            copy_origins(written, *instr, changed, meant->instrs.items[i]);
             if (is_spill_code(meant->instrs.items[i]) &&
                 !(*instr = as_spill_code(written, &slots, *instr)))
                 return "the write-back has made something else of spill code";

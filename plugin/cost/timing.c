@@ -2,8 +2,8 @@
 //   [LLVM]     SISchedule.td of LLVM 22: ALU latencies, quarter-rate classes, passes of matrix
 //              instructions, and 320 cycles for a vector load.
 //   [ISA]      AMD's ISA guides: a gfx9 wave issues every fourth cycle and an RDNA wave every
-//   cycle,
-//              twice for 64 threads; the widths of the wait counters; 32 LDS banks of 4 bytes.
+//              cycle, twice for 64 threads; the widths of the wait counters; 32 LDS banks of 4
+//              bytes.
 //   [sheets]   AMD's data sheets: the rate of doubles against floats, and memory bandwidth.
 //   [benches]  te42kyfo/gpu-benches: an MI210's loads take 125 cycles from L1 and 574 from DRAM.
 #include "cost/timing.h"

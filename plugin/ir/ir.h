@@ -140,8 +140,8 @@ typedef struct {
     const struct Phase *callee;  // what one run of it demands, if that is known; in no text
     uint64_t shape;              // a hash of all other operands: symbols, blocks, stack slots
     // The instruction that this one is, or is a clone of, in the function as first lowered or
-    // parsed, counted from 0 through all blocks. A select has that of a copy which it replaces.
-    // NO_ID for any other instruction that a pass added.
+    // parsed, counted from 0 through all blocks. A select or a bitwise operation has that of what
+    // it replaces. NO_ID for any other instruction that a pass added.
     uint32_t origin;
     uint32_t flags;
     uint32_t target; // the block that it branches to, or NO_ID

@@ -6,6 +6,7 @@
 
 typedef enum {
     PASS_REWRITE, // on LLVM IR; the others work on the machine IR
+    PASS_COMBINE,
     PASS_SINK,
     PASS_SPILL,
     PASS_SCHEDULE,
@@ -24,7 +25,7 @@ typedef struct {
 } PassRow;
 
 extern const PassRow pass_table[PASS_COUNT];
-#define PASS_NAMES "rewrite,sink,spill,schedule,clause,assign,long-branch"
+#define PASS_NAMES "rewrite,combine,sink,spill,schedule,clause,assign,long-branch"
 
 static inline bool has_pass(PassSet set, Pass pass) {
     return set >> pass & 1;

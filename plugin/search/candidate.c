@@ -4,14 +4,14 @@
 #include "cost/estimate.h"
 #include "passes/assign.h"
 #include "passes/clause.h"
+#include "passes/combine.h"
 #include "passes/spill.h"
 #include "search/tuning.h"
 
 Reduced unreduced(const Generator *generator) {
-    return (Reduced){generator->input,
-                     generator->input,
-                     generator->input_peak,
-                     {.copies_left = generator->context.options->sink_copy_limit}};
+    return (Reduced){.function = generator->input,
+                     .peak = generator->input_peak,
+                     .sink = {.copies_left = generator->context.options->sink_copy_limit}};
 }
 
 static PassContext context_into(const Generator *generator, Remarks *remarks) {
@@ -19,6 +19,18 @@ static PassContext context_into(const Generator *generator, Remarks *remarks) {
     remarks->arena = generator->input->arena;
     context.remarks = context.remarks ? remarks : NULL;
     return context;
+}
+
+void combine_input(Generator *generator) {
+    Reduced *start = &generator->start;
+    *start = unreduced(generator);
+    PassContext context = context_into(generator, &generator->combining);
+    if (has_pass(context.options->passes, PASS_COMBINE))
+        start->combined = combine(&context, generator->input);
+    if (!start->combined)
+        return;
+    start->function = start->combined;
+    start->peak = peak_pressure(context.scratch, start->combined);
 }
 
 // Returns whether that brought the peak nearer to the limit.
@@ -66,7 +78,8 @@ void reduce_pressure(Generator *generator, Candidate *candidate) {
         remark_on_overflows(&context, &generator->regions, reduced->function, candidate->budget);
     candidate->function = reduced->function;
     candidate->peak = reduced->peak;
-    candidate->stages[PASS_SINK] = reduced->sunk != generator->input ? reduced->sunk : NULL;
+    candidate->stages[PASS_COMBINE] = reduced->combined;
+    candidate->stages[PASS_SINK] = reduced->sunk;
     candidate->state = CANDIDATE_REDUCED;
 }
 

@@ -9,8 +9,8 @@
 // The function with its pressure brought down, and no register spent on time yet. The next tier
 // starts from it.
 typedef struct {
-    const Function *sunk;     // as sink left it; the input if sink did nothing
-    const Function *function; // the same instructions, in the order that has `peak`
+    const Function *combined, *sunk; // as those passes left it; NULL if they did nothing
+    const Function *function;        // the same instructions, in the order that has `peak`
     Pressure peak;
     SinkState sink;
 } Reduced;
@@ -51,10 +51,14 @@ typedef struct {
     PassContext context; // with the target that they may use, which can be larger than LLVM's
     const Function *input;
     Pressure input_peak;
+    Reduced start; // the input, combined
+    Remarks combining;
     RegionCache regions;
 } Generator;
 
 Reduced unreduced(const Generator *generator);
+// Sets `start`.
+void combine_input(Generator *generator);
 
 // These are the steps of a candidate's life, in order.
 

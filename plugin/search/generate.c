@@ -106,15 +106,16 @@ static Ratio work_against(const Search *search, const Candidate *candidate, cons
 }
 
 static Candidate variant_of(const Candidate *other) {
-    return (Candidate){.tier = other->tier,
-                       .retries = other->retries,
-                       .passes = other->passes,
-                       .budget = other->budget,
-                       .limit = other->limit,
-                       .reduced = other->reduced,
-                       .stages = {[PASS_SINK] = other->stages[PASS_SINK]},
-                       .function = other->reduced.function,
-                       .peak = other->reduced.peak};
+    return (Candidate){
+        .tier = other->tier,
+        .retries = other->retries,
+        .passes = other->passes,
+        .budget = other->budget,
+        .limit = other->limit,
+        .reduced = other->reduced,
+        .stages = {[PASS_COMBINE] = other->reduced.combined, [PASS_SINK] = other->reduced.sunk},
+        .function = other->reduced.function,
+        .peak = other->reduced.peak};
 }
 
 static void generate_spilled(Search *search, Candidate plan) {
@@ -132,7 +133,7 @@ static void generate_spilled(Search *search, Candidate plan) {
 static void generate_modest(Search *search, const Candidate *thorough) {
     if (!thorough->stages[PASS_SINK])
         return;
-    Candidate plan = plan_candidate(search, thorough->tier, unreduced(&search->generator));
+    Candidate plan = plan_candidate(search, thorough->tier, search->generator.start);
     Pressure limit = plan.limit;
     plan.limit = pressure_max(limit, thorough->peak);
     reduce_pressure(&search->generator, &plan);
@@ -189,7 +190,7 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
 }
 
 void generate_tiers(Search *search, int first, int last) {
-    generate_from(search, unreduced(&search->generator), first, last,
+    generate_from(search, search->generator.start, first, last,
                   search->context->options->goal == GOAL_OCCUPANCY);
 }
 
@@ -250,8 +251,7 @@ Candidate *generate_clauses_only(Search *search, bool safe) {
 }
 
 Candidate *generate_forced(Search *search) {
-    Candidate plan =
-        plan_candidate(search, search->stock.figures.tier, unreduced(&search->generator));
+    Candidate plan = plan_candidate(search, search->stock.figures.tier, search->generator.start);
     foreach_file (file)
         plan.limit.regs[file] = plan.budget.regs[file] = (int)search->context->options->max_regs;
     reduce_pressure(&search->generator, &plan);

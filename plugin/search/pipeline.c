@@ -31,7 +31,7 @@ static void print_stage(const Search *search, const Function *function, Pass pas
 
 static void print_stages(const Search *search) {
     const Function *function = search->generator.input;
-    for (Pass pass = PASS_SINK; search->host->print && pass < PASS_COUNT; pass++) {
+    for (Pass pass = PASS_COMBINE; search->host->print && pass < PASS_COUNT; pass++) {
         print_stage(search, function, pass, false);
         function = search->best->stages[pass] ? search->best->stages[pass] : function;
         print_stage(search, function, pass, true);
@@ -102,7 +102,8 @@ static PipelineResult finish_pipeline(Search *search) {
     const Function *output = run_long_branch(search);
     print_stages(search);
     PipelineResult result = {.changed = changed_by(best), .orders = best->orders};
-    bool moved = result.changed & (1U << PASS_SINK | 1U << PASS_SPILL | 1U << PASS_SCHEDULE);
+    bool moved = result.changed &
+                 (1U << PASS_COMBINE | 1U << PASS_SINK | 1U << PASS_SPILL | 1U << PASS_SCHEDULE);
     if (host->explains || host->diagnosis)
         diagnose(search, output, moved);
     if (host->with_profile) {

@@ -95,6 +95,8 @@ void remark_on_search(Search *search) {
     else if (search->reason)
         remark_on_keeping(search);
     search->goal_matters = search->searched && other_goal_may_differ(search);
+    if (best->reduced.combined == search->generator.start.combined)
+        remarks_append(context->remarks, &search->generator.combining);
     remarks_append(context->remarks, &search->refusals);
     remark_on_moves(context->remarks, best->reduced.sink.moves);
     if (best->stages[PASS_SCHEDULE])

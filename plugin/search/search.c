@@ -284,6 +284,9 @@ static void find_best(Search *search) {
     Figures stock = stock_to_beat(search), ideal = search->best_case;
     ideal.tier = target->top_tier;
     ideal.vgpr_spills = ideal.sgpr_spills = 0;
+    const Function *combined = search->generator.start.combined;
+    if (combined)
+        ideal.workload = least_workload(combined->arena, target, combined, search->context->cfg);
     double hope = judge(target, search->context->options->goal, &ideal, &stock).merit;
     trace_step(search, &search->stock, "could be beaten by %.3f at most", hope);
     search->reason = "no version promised a gain";
@@ -320,6 +323,7 @@ void run_search(Search *search, const Host *host, const PassContext *context,
     PassSet passes = context->options->passes & ~(1U << PASS_REWRITE | 1U << PASS_LONG_BRANCH);
     if (!passes || (search->reason = reason_to_leave(search)))
         return;
+    combine_input(&search->generator);
     if (context->options->max_regs)
         finish_candidate(search, search->best = generate_forced(search));
     else

@@ -83,7 +83,7 @@ class Toolchain:
 
     def compile(self, module, flags, output):
         relocatable = output.with_suffix(".o")
-        run(self.llvm / "llc", *flags, "-O3", *module.llc_flags,
+        run(self.llvm / "llc", "-O3", *flags, *module.llc_flags,
             "-filetype=obj", module.path, "-o", relocatable)
         run(self.llvm / "ld.lld", "--threads=1", "-shared", relocatable, "-o", output)
         return output

@@ -128,3 +128,25 @@ void index_vector(Builder *b) {
     Value index = with_constant(b, "and", operand(b, I32, chance(&b->random, 70)), 15);
     consume(b, emit(b, I32, "extractelement <16 x i32> %s, i32 %s", vector.text, index.text));
 }
+
+// Random operations on the last few values, so that they share sources as a hash's rounds do.
+void bitwise_network(Builder *b, unsigned instructions) {
+    static const char *const opcodes[] = {"and", "or", "xor", "xor"};
+    Type type = below(&b->random, 2) ? I64 : I32;
+    Value recent[4];
+    for (unsigned i = 0; i < COUNT(recent); i++)
+        recent[i] = operand(b, type, false);
+    for (unsigned end = b->instructions + instructions / 2; b->instructions < end;) {
+        Value result = PICK(b, recent);
+        for (unsigned steps = between(&b->random, 2, 4); steps; steps--) {
+            const char *opcode = PICK(b, opcodes);
+            result = binary(b, opcode, result, PICK(b, recent));
+            if (!below(&b->random, 5))
+                result = with_constant(b, "xor", result, -1);
+        }
+        Value *next = &PICK(b, recent);
+        *next = below(&b->random, 4) ? binary(b, "add", *next, result) : result;
+    }
+    for (unsigned i = 0; i < COUNT(recent); i++)
+        consume(b, recent[i]);
+}

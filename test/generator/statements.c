@@ -16,6 +16,7 @@ static const Statement table[] = {
     {150, 0, update, NULL},
     {25, CONVERGENT, update_uniform, NULL},
     {3, 0, index_vector, NULL},
+    {40, 0, NULL, bitwise_network},
     {25, 0, use_input, NULL},
     {25, 0, use_own_memory, NULL},
     {20, 0, use_private_array, NULL},
@@ -40,7 +41,7 @@ static const Statement table[] = {
     {30, 0, NULL, uniform_choices},
     {10, 0, NULL, uniform_floats},
     {20, 0, NULL, row_addresses},
-    {10, CONVERGENT | KERNEL, NULL, accumulators},
+    {20, CONVERGENT | KERNEL, NULL, accumulators},
     {8, GPU, NULL, scheduled_by_hand},
     {15, 0, NULL, loads_among_stores},
 };

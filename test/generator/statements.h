@@ -26,6 +26,7 @@ Value condition(Builder *b, bool uniform);
 void update(Builder *b);
 void update_uniform(Builder *b);
 void index_vector(Builder *b);
+void bitwise_network(Builder *b, unsigned instructions);
 
 // control.c
 typedef struct {
