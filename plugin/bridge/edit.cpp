@@ -1,4 +1,5 @@
 #include "bridge/unwrap.h"
+#include "bridge/versions.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
@@ -90,15 +91,11 @@ MachineInst *bridge_append_spill_code(MachineBlock *block, bool store, int slot,
                                       uint64_t lanes, bool undef) {
     MachineBasicBlock &mbb = *unwrap(block);
     const MachineFunction &mf = *mbb.getParent();
-    const TargetInstrInfo &instrs = *mf.getSubtarget().getInstrInfo();
     const TargetRegisterClass *owner = mf.getRegInfo().getRegClass(reg);
     unsigned part = subRegistersOf(mf, reg, lanes).front();
     if (part)
         owner = mf.getSubtarget().getRegisterInfo()->getSubRegisterClass(owner, part);
-    if (store)
-        instrs.storeRegToStackSlot(mbb, mbb.end(), reg, false, slot, owner, reg);
-    else
-        instrs.loadRegFromStackSlot(mbb, mbb.end(), reg, slot, owner, reg);
+    versions::accessStackSlot(mbb, store, reg, slot, owner);
     mbb.back().getOperand(0).setSubReg(part);
     mbb.back().getOperand(0).setIsUndef(undef);
     return wrap(&mbb.back());

@@ -73,7 +73,27 @@ inline Expected<std::unique_ptr<MemoryBuffer>> unpackBundle(StringRef bytes) {
         *MemoryBuffer::getMemBuffer(bytes, "", /*RequiresNullTerminator=*/false));
 }
 
+// Appends a spill or a reload. It is a template to spare this header those of code generation.
+template <typename Block, typename Class>
+void accessStackSlot(Block &block, bool store, unsigned reg, int slot, const Class *owner) {
+    const auto &instrs = *block.getParent()->getSubtarget().getInstrInfo();
+    if (store)
+        instrs.storeRegToStackSlot(block, block.end(), reg, false, slot, owner, reg);
+    else
+        instrs.loadRegFromStackSlot(block, block.end(), reg, slot, owner, reg);
+}
+
 #else
+
+template <typename Block, typename Class>
+void accessStackSlot(Block &block, bool store, unsigned reg, int slot, const Class *owner) {
+    const auto &instrs = *block.getParent()->getSubtarget().getInstrInfo();
+    const auto *regs = block.getParent()->getSubtarget().getRegisterInfo();
+    if (store)
+        instrs.storeRegToStackSlot(block, block.end(), reg, false, slot, owner, regs, reg);
+    else
+        instrs.loadRegFromStackSlot(block, block.end(), reg, slot, owner, regs, reg);
+}
 
 inline StringRef tripleArgument(const Triple &triple) {
     return triple.str();
