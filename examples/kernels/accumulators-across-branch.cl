@@ -4,8 +4,9 @@
 #ifndef N
 #define N 32
 #endif
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef float f4 __attribute__((ext_vector_type(4)));
-typedef _Float16 h4 __attribute__((ext_vector_type(4)));
+typedef half h4 __attribute__((ext_vector_type(4)));
 #define MMA __builtin_amdgcn_mfma_f32_16x16x16f16
 #define EACH _Pragma("unroll") for (int i = 0; i < N; i++)
 kernel __attribute__((reqd_work_group_size(512,1,1)))

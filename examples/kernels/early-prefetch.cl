@@ -4,8 +4,9 @@
 #ifndef N
 #define N 16
 #endif
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef float f4 __attribute__((ext_vector_type(4)));
-typedef _Float16 h4 __attribute__((ext_vector_type(4)));
+typedef half h4 __attribute__((ext_vector_type(4)));
 #define MMA(a, b, c) __builtin_amdgcn_mfma_f32_16x16x16f16(a, b, c, 0, 0, 0)
 #ifndef READONLY
 #define READONLY global const

@@ -4,8 +4,9 @@
 #ifndef N
 #define N 48
 #endif
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef float f4 __attribute__((ext_vector_type(4)));
-typedef _Float16 h8 __attribute__((ext_vector_type(8)));
+typedef half h8 __attribute__((ext_vector_type(8)));
 #define EACH(i, n) _Pragma("unroll") for (int i = 0; i < (n); i++)
 #define WALL __builtin_amdgcn_sched_barrier(0);
 kernel __attribute__((reqd_work_group_size(512,1,1)))

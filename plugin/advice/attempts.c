@@ -4,6 +4,7 @@
 
 #include "advice/ir_walk.h"
 #include "advice/remedies.h"
+#include "bridge/versions.h"
 #include "codegen/aside.h"
 #include "explain/problem.h"
 
@@ -58,7 +59,7 @@ static void plan_smaller_groups(Plan *plan) {
             continue;
         budget = budget_under(unbound);
         chosen.value = (int)facts.max_group_size;
-        chosen.drops_waves = budget_under(facts) < budget;
+        chosen.drops_waves = !LLVM_INFERS_WAVES && budget_under(facts) < budget;
     }
     if (chosen.value)
         add(plan, chosen);

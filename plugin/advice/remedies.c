@@ -2,6 +2,7 @@
 
 #include "advice/ir_walk.h"
 #include "bridge/aside.h"
+#include "bridge/versions.h"
 #include "codegen/source.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static void set_group_size(Diagnosis *diagnosis, const Remedy *remedy, LLVMValue
     int least = MIN((int)facts->min_group_size, remedy->value);
     set_limit(kernel, ATTRIBUTE_GROUP_SIZE,
               arena_format(&diagnosis->arena, "%d,%d", least, remedy->value));
-    if (remedy->drops_waves)
+    if (remedy->drops_waves || (LLVM_INFERS_WAVES && diagnosis->reach.floor == FLOOR_GROUP))
         set_limit(kernel, ATTRIBUTE_WAVES, NULL);
     if (!diagnosis->opencl || least != remedy->value)
         return;

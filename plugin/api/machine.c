@@ -1,5 +1,6 @@
 // Chooses the target machine for a request and a module.
 #include "api/job.h"
+#include "bridge/versions.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -68,7 +69,7 @@ static const char *choose_processor(Job *job, LLVMModuleRef module, LLVMTargetRe
     }
     if (!chosen)
         job_fail(job, "%s names no processor: give one, such as -mcpu=gfx942", job->name);
-    if (!other || strcmp(LLVMGetTargetName(target), "amdgcn") != 0)
+    if (!other || strcmp(LLVMGetTargetName(target), AMDGPU_TARGET_NAME) != 0)
         return chosen;
     if (requested)
         job_fail(job, "%s has functions for %s, which cannot be compiled for %s", job->name, other,

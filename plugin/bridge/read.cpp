@@ -271,7 +271,8 @@ bool bridge_is_reserved(MachineFn *function, unsigned reg) {
 
 unsigned bridge_class_member(MachineFn *function, unsigned class_id, unsigned place) {
     const TargetRegisterClass &members = *classOf(*unwrap(function), class_id);
-    return place < members.getNumRegs() ? members.getRegister(place).id() : 0;
+    unsigned reg = place < members.getNumRegs() ? members.getRegister(place).id() : 0;
+    return reg && versions::isNumbered(bridge_reg_name(function, reg)) ? reg : 0;
 }
 
 bool bridge_is_used(MachineFn *function, unsigned reg) {

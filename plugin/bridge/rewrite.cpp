@@ -1,5 +1,7 @@
 #include "bridge/rewrite.h"
 
+#include "bridge/versions.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/CycleAnalysis.h>
@@ -110,21 +112,13 @@ bool bridge_loop_ends(Analyses *analyses, LLVMBasicBlockRef header) {
 }
 
 bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value) {
-#if LLVM_VERSION_MAJOR >= 23
-    return analyses->get<UniformityInfoAnalysis>().isUniformAtDef(unwrap(value));
-#else
-    return analyses->get<UniformityInfoAnalysis>().isUniform(unwrap(value));
-#endif
+    return versions::isUniform(analyses->get<UniformityInfoAnalysis>(), unwrap(value));
 }
 
 // Scalar evolution knows loops, and value tracking knows remainders and clamps.
 static ConstantRange rangeOf(ScalarEvolution &evolution, Value *value) {
     if (!value->getType()->isPointerTy()) {
-#if LLVM_VERSION_MAJOR >= 23
-        ConstantRange tracked = computeConstantRange(value, false, evolution.getDataLayout());
-#else
-        ConstantRange tracked = computeConstantRange(value, false);
-#endif
+        ConstantRange tracked = versions::trackedRange(value, evolution);
         return evolution.getUnsignedRange(evolution.getSCEV(value))
             .intersectWith(tracked, ConstantRange::Unsigned);
     }

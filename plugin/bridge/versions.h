@@ -6,15 +6,21 @@
 #include <llvm-c/IRReader.h>
 #include <llvm/Config/llvm-config.h>
 
+// Its optimizer writes the waves that a kernel's group size implies into "amdgpu-waves-per-eu".
+#define LLVM_INFERS_WAVES (LLVM_VERSION_MAJOR < 22)
+#define AMDGPU_TARGET_NAME (LLVM_VERSION_MAJOR < 23 ? "amdgcn" : "amdgpu")
+
+// Takes over the buffer.
+static inline LLVMBool parse_ir(LLVMContextRef context, LLVMMemoryBufferRef buffer,
+                                LLVMModuleRef *module, char **message) {
 #if LLVM_VERSION_MAJOR < 22
-// Unlike the older function, it leaves the buffer to the caller.
-static inline LLVMBool LLVMParseIRInContext2(LLVMContextRef context, LLVMMemoryBufferRef buffer,
-                                             LLVMModuleRef *module, char **message) {
-    LLVMMemoryBufferRef view = LLVMCreateMemoryBufferWithMemoryRangeCopy(
-        LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), "");
-    return LLVMParseIRInContext(context, view, module, message);
-}
+    return LLVMParseIRInContext(context, buffer, module, message);
+#else
+    LLVMBool failed = LLVMParseIRInContext2(context, buffer, module, message);
+    LLVMDisposeMemoryBuffer(buffer);
+    return failed;
 #endif
+}
 
 #ifdef __cplusplus
 
@@ -161,6 +167,19 @@ inline const char *featureName(const SubtargetFeatureKV &feature) {
     return feature.key();
 }
 
+// Its classes of SGPRs end with vcc.
+inline bool isNumbered(StringRef reg) {
+    return !reg.starts_with("VCC");
+}
+
+template <typename Uniformity, typename V> bool isUniform(const Uniformity &uniformity, V *value) {
+    return uniformity.isUniformAtDef(value);
+}
+
+template <typename V, typename Evolution> auto trackedRange(V *value, Evolution &evolution) {
+    return computeConstantRange(value, false, evolution.getDataLayout());
+}
+
 #else
 
 template <typename T> T *contextArgument(const std::unique_ptr<T> &part) {
@@ -175,6 +194,18 @@ inline MCTargetAsmParser *newAsmParser(const Target &target, const MCSubtargetIn
 
 inline const char *featureName(const SubtargetFeatureKV &feature) {
     return feature.Key;
+}
+
+inline bool isNumbered(StringRef) {
+    return true;
+}
+
+template <typename Uniformity, typename V> bool isUniform(const Uniformity &uniformity, V *value) {
+    return uniformity.isUniform(value);
+}
+
+template <typename V, typename Evolution> auto trackedRange(V *value, Evolution &) {
+    return computeConstantRange(value, false);
 }
 
 #endif

@@ -89,7 +89,9 @@ static void try_module(LLVMMemoryBufferRef text) {
     int diagnostics = 0;
     LLVMContextSetDiagnosticHandler(context, count_diagnostic, &diagnostics);
     LLVMModuleRef module;
-    if (LLVMParseIRInContext2(context, text, &module, NULL))
+    LLVMMemoryBufferRef copy = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        LLVMGetBufferStart(text), LLVMGetBufferSize(text), "");
+    if (parse_ir(context, copy, &module, NULL))
         abort();
     char *before = LLVMPrintModuleToString(module);
 

@@ -60,7 +60,7 @@ static LLVMModuleRef read_module(const char *path) {
     LLVMModuleRef module;
     char *error;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &error) ||
-        LLVMParseIRInContext2(LLVMContextCreate(), file, &module, &error))
+        parse_ir(LLVMContextCreate(), file, &module, &error))
         tool_fail("%s: %s", path, error);
     // Without one, LDS pointers would have the default size.
     if (!*LLVMGetDataLayoutStr(module))

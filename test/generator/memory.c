@@ -113,14 +113,16 @@ void use_private_array(Builder *b) {
         emit(b, OTHER, "select i1 %s, ptr %s, ptr %s", test.text, private.text, global.text), I32);
 }
 
+#define BUFFER_EXTENT_BITS (LLVM_VERSION_MAJOR < 22 ? 32 : 64)
+
 // The row again, through a buffer descriptor, which LLVM cannot tell apart from other accesses.
 void use_buffer(Builder *b) {
     Value offset = with_constant(b, "mul", named(I32, "%%id"), ROW_BYTES);
     offset = binary(b, "add", offset, small_offset(b, 8, 8));
     Value buffer = emit(b, OTHER,
                         "call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) "
-                        "%%io, i16 0, i64 %d, i32 159744)",
-                        BUFFER_BYTES);
+                        "%%io, i16 0, i%d %d, i32 159744)",
+                        BUFFER_EXTENT_BITS, BUFFER_BYTES);
     if (chance(&b->random, 50))
         consume(b, emit(b, I32,
                         "call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %s, i32 %s, "

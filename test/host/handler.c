@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
     LLVMTargetRef target;
     char *error;
     if (LLVMCreateMemoryBufferWithContentsOfFile(argv[1], &input, &error) ||
-        LLVMParseIRInContext2(context, input, &module, &error) ||
+        parse_ir(context, input, &module, &error) ||
         LLVMGetTargetFromTriple(triple, &target, &error))
         return 1;
     LLVMTargetMachineRef machine =

@@ -27,11 +27,17 @@ config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("clang-19"):
     config.available_features.add("clang-19")
 
+# LLVM 21's llc has no pass plugins, and its clang loads them only after reading -mllvm.
+load = "-load-pass-plugin"
+if config.llvm_major < 22:
+    load = "-load"
+    config.substitutions.append(("-fpass-plugin=%plugin", "-fplugin=%plugin -fpass-plugin=%plugin"))
+
 # A path may hold spaces, so each that stands outside quotes gets its own.
 outside_quotes = r"""(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
 config.substitutions += [
     (r"(%(?:[sSpt]|plugin|examples|root|build))\b" + outside_quotes, SubstituteCaptures(r'"\1"')),
-    (r"%llc\b", f"llc -load-pass-plugin={shlex.quote(plugin)} -verify-machineinstrs"),
+    (r"%llc\b", f"llc {load}={shlex.quote(plugin)} -verify-machineinstrs"),
     (r"%clang-cl\b", "clang --target=amdgcn-amd-amdhsa -nogpulib -O3"),
     (r"%plugin\b", plugin),
     (r"%examples\b", os.path.join(source_dir, "examples")),

@@ -171,7 +171,7 @@ def write_output(path: Path, text: str) -> None:
 
 
 def benchmark(options: argparse.Namespace, flags: list[str]) -> None:
-    bench = Bench((f"-load-pass-plugin={options.plugin.resolve()}", *flags),
+    bench = Bench((f"-load={options.plugin.resolve()}", *flags),
                   options.emulator.resolve(), options.cache.resolve(), options.jobs)
     # A wrong plugin or flag should stop the run now, not fail every kernel later.
     run(llvm("llc"), *bench.plugin, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-o", "-")

@@ -60,7 +60,7 @@ def compile_module(module: Module, flags: Flags, recorded_pass: str = "") -> Com
     with tempfile.TemporaryDirectory() as folder:
         out, record = Path(folder, "out.s"), Path(folder, "remarks.yaml")
         recording = [f"-pass-remarks-output={record}", f"-pass-remarks-filter=^{recorded_pass}$"]
-        if any(flag.startswith("-load-pass-plugin") for flag in flags):
+        if any(flag.startswith("-load=") for flag in flags):
             recording.append("-spillway-advice=false")
         outcome = run_llc(f"-mcpu={module.cpu}", *flags, *recording * bool(recorded_pass),
                           module.path, "-o", out)

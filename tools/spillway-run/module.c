@@ -31,9 +31,8 @@ static LLVMModuleRef parse_module(const char *path) {
     free(contents.data);
     LLVMModuleRef module;
     char *message;
-    if (LLVMParseIRInContext2(LLVMContextCreate(), buffer, &module, &message))
+    if (parse_ir(LLVMContextCreate(), buffer, &module, &message))
         tool_fail("cannot read IR: %s", without_final_newline(message));
-    LLVMDisposeMemoryBuffer(buffer);
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
         tool_fail("%s is not valid IR: %s", input_name(path), without_final_newline(message));
     LLVMDisposeMessage(message);

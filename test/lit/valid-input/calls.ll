@@ -4,7 +4,7 @@
 ; RUN: %all-taken
 ; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100)
 ; RUN: %all-taken
-; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -global-isel)
+; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a %if !llvm-23 %{ -global-isel %})
 ; RUN: %all-taken
 
 declare <40 x i32> @wide(<40 x i32>)

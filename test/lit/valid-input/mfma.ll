@@ -2,7 +2,7 @@
 ;
 ; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx908)
 ; RUN: %all-taken
-; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -amdgpu-mfma-vgpr-form=0)
+; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a %if !llvm-21 %{ -amdgpu-mfma-vgpr-form=0 %})
 ; RUN: %all-taken
 ; RUN: %compiles(-mtriple=amdgcn-amd-amdhsa -mcpu=gfx950)
 ; RUN: %all-taken

@@ -33,7 +33,7 @@ def holds(plugin, folder, kernel, processor, size):
     _, remedy, options = KERNELS[kernel]
     source, flags = f"{folder}/{kernel}.cl", [f"-mcpu={processor}", f"-DN={size}"]
     hand = figures(source, flags + remedy)
-    ours = figures(source, flags + [f"-fpass-plugin={plugin}"] + options)
+    ours = figures(source, flags + [f"-fplugin={plugin}"] + options)
     good = ours[0] >= hand[0] - 1 and ours[1] <= hand[1] and ours[2] <= hand[2]
     print("ok  " if good else "MISS", kernel, processor, size, "by hand", hand, "Spillway", ours)
     return good

@@ -18,6 +18,6 @@ def figures(*flags):
     return found
 
 
-stock, ours = figures(), figures(f"-load-pass-plugin={sys.argv[1]}", *sys.argv[4:])
+stock, ours = figures(), figures(f"-load={sys.argv[1]}", *sys.argv[4:])
 print(stock, ours)
 sys.exit(any(ours[key] > stock[key] for key in stock))

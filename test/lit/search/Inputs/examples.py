@@ -31,7 +31,7 @@ def check(plugin, source, processor):
     processor = "gfx950" if "For gfx950" in text else processor
     module = run("clang", "--target=amdgcn-amd-amdhsa", f"-mcpu={processor}", "-nogpulib", "-O3",
                  "-mllvm", "-amdgpu-internalize-symbols", "-c", "-emit-llvm", source, "-o", "-")
-    llc = ["llc", f"-load-pass-plugin={plugin}", f"-mcpu={processor}"]
+    llc = ["llc", f"-load={plugin}", f"-mcpu={processor}"]
     cached = run(*llc, "-pass-remarks-output=/dev/stderr", "-pass-remarks-filter=^spillway$",
                  data=module.stdout)
     afresh = run(*llc, "-spillway-region-cache=0", data=module.stdout)
