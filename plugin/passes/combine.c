@@ -160,6 +160,8 @@ static int exchange_sources(const Cone *cone, Value *const *old, Value *const *n
 static void consider(const Combiner *combiner, const Cone *cone, Substitute substitute,
                      Substitute *best) {
     const Value *result = cone->values[0];
+    if (substitute.logic == result->logic) // it would be taken for the original
+        return;
     int scalars = 0; // gfx9 can read only one
     for (int i = 0; i < MOST_SOURCES; i++) {
         if (substitute.sources[i]->until < result->made)

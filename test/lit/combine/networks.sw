@@ -97,6 +97,16 @@ bb0: -> bb1
 bb1:
   STORE %3, %4 | vmem store
 
+; CHECK-LABEL: function same_operation
+; CHECK: V_NOT_B32_e64
+function same_operation
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0:
+  %0:v, %1:v, %2:v = LOAD | vmem load
+  %3:v = V_NOT_B32_e64 %0 | valu repeatable
+  %4:v = V_BFI_B32_e64 %3, %1, %2 | valu repeatable
+  STORE %4 | vmem store
+
 ; CHECK-LABEL: function seldom
 ; CHECK-COUNT-2: V_OR_B32_e64
 function seldom
