@@ -1,4 +1,5 @@
 // Registers Spillway's options and passes with whatever process has loaded the library.
+#include "bridge/barriers.h"
 #include "bridge/unwrap.h"
 #include "bridge/versions.h"
 
@@ -182,6 +183,7 @@ const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machi
         return;
     if (machine.getOptLevel() != CodeGenOptLevel::None)
         passes.add(new Prepare(&machine));
+    addBarrierPasses(*config);
     if (const PassInfo *theirs = findPass(PASS_NAME_LONG_BRANCH))
         config->substitutePass(theirs->getTypeInfo(), &LongBranchGate::ID);
     const AnalysisID byStage[] = {&AtStage<STAGE_ALLOCATED>::ID,   &AtStage<STAGE_BUNDLED>::ID,

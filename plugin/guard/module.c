@@ -1,4 +1,5 @@
 // Makes another compiler's IR ready for our code generator.
+#include "bridge/barriers.h"
 #include "bridge/driver.h"
 #include "codegen/facts.h"
 #include "guard/guard.h"
@@ -202,6 +203,8 @@ const char *adapt_module(Guard *guard, LLVMModuleRef module, LLVMTargetMachineRe
     foreach_item (node, graph.nodes) {
         if (!node->needed && !keep_all)
             bridge_delete_body(node->ir);
+        else
+            bridge_hold_loads_at_barriers(node->ir);
     }
     state_version(module, guard->theirs.version);
     adopt_unit_marker(guard, module);

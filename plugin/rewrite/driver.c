@@ -1,6 +1,7 @@
 // Finds the rewrites that apply to a kernel, tries them on a copy, and applies those that pay.
 #include "rewrite/rewrite.h"
 
+#include "bridge/barriers.h"
 #include "rewrite/survey.h"
 #include "rewrite/tuning.h"
 #include "rewrite/verdict.h"
@@ -48,6 +49,8 @@ static Applied run(const Job *job, LLVMValueRef function, Plan plan, bool survey
         kernel.remarks = remarks;
         set = surveys ? survey_kernel(&kernel) : run_rewrites(&kernel, plan.set, NULL);
     }
+    if (set && !surveys)
+        bridge_hold_loads_at_barriers(function);
     if (plan.waves && set & aimed_at(AIM_LATENCY))
         demand_waves(&kernel, plan.waves);
     kernel_close(&kernel);
