@@ -87,6 +87,8 @@ static void compare_bodies(Comparison *c) {
     else if (verdict.harm)
         decide(kernel, RULING_WORSE,
                arena_format(guard->arena, "with Spillway's, %s", verdict.harm));
+    else if (c->ours.sgpr_spills > c->theirs.sgpr_spills) // as the report's gate has it
+        decide(kernel, RULING_WORSE, "with Spillway's, it spills more SGPRs");
     else if (!is_better(verdict) || (!gains_in_counts(c) && verdict.time.mean > LEAST_GAIN_IN_TIME))
         decide(kernel, RULING_NO_BETTER, "Spillway's gains too little");
     else
