@@ -66,13 +66,14 @@ static void number_instr(Combiner *combiner, Instr **place, uint32_t at, uint32_
                     .region = region,
                     .made = at,
                     .until = NO_ID};
+    int sources = 0;
     foreach_use (use, instr) {
         result.logic = use->effective == use->lanes ? result.logic : LOGIC_NONE;
         foreach_word (bit, use->effective) {
             Value *value = value_in(combiner, use->reg, bit);
             value->readers++;
             if (result.logic)
-                (result.sources[use - instr->operands - 1] = value)->operand = use;
+                (result.sources[sources++] = value)->operand = use;
         }
     }
     foreach_def (def, instr) {
