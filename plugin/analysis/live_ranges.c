@@ -73,20 +73,16 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
 }
 
 LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file) {
-    uint32_t regs = function->regs.count, words = 0;
+    uint32_t regs = function->regs.count;
     Builder builder = {
         .arena = arena,
         .function = function,
         .file = file,
         .ranges = {.latest = NEW(arena, uint32_t, regs),
                    .end = 2 * function_instr_count(function) + function->blocks.count},
-        .first_word = NEW(arena, uint32_t, regs),
+        .first_word = number_words(arena, function),
         .next_read = NEW(arena, uint32_t, regs)};
-    for (uint32_t reg = 0; reg < regs; reg++) {
-        builder.first_word[reg] = words;
-        words += (uint32_t)reg_width(&function->regs.items[reg]);
-    }
-    builder.current = NEW(arena, uint32_t, words);
+    builder.current = NEW(arena, uint32_t, builder.first_word[regs]);
     PUSH(arena, builder.ranges.segments, (Segment){0});
     LiveWalk walk = live_walk_new(arena, function, analyse_liveness(arena, function));
     for (uint32_t block = function->blocks.count, end = builder.ranges.end; block--;) {

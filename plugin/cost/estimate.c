@@ -4,13 +4,6 @@
 #include "cost/engine.h"
 #include "target/dual_issue.h"
 
-static uint32_t *number_words(Arena *scratch, const Function *function) {
-    uint32_t *firsts = NEW(scratch, uint32_t, function->regs.count + 1);
-    for (uint32_t reg = 0; reg < function->regs.count; reg++)
-        firsts[reg + 1] = firsts[reg] + (uint32_t)reg_width(&function->regs.items[reg]);
-    return firsts;
-}
-
 static void trace_operands(Trace *trace, const uint32_t *firsts, const Instr *instr) {
     foreach_operand (operand, instr) {
         Lanes lanes = is_def(operand) ? operand->lanes : operand->effective;

@@ -46,6 +46,13 @@ uint32_t function_instr_count(const Function *function) {
     return count;
 }
 
+uint32_t *number_words(Arena *arena, const Function *function) {
+    uint32_t *first = NEW(arena, uint32_t, function->regs.count + 1);
+    for (uint32_t reg = 0; reg < function->regs.count; reg++)
+        first[reg + 1] = first[reg] + (uint32_t)reg_width(&function->regs.items[reg]);
+    return first;
+}
+
 bool function_has(const Function *function, uint32_t flags) {
     foreach_block (block, function) {
         foreach_instr (instr, block) {

@@ -309,6 +309,8 @@ void function_own_regs(Function *function);
 // A copy whose instructions may be changed too.
 Function *function_copy(Arena *arena, const Function *function);
 uint32_t function_instr_count(const Function *function);
+// Numbers the words of all registers: the first of each, and behind them the count.
+uint32_t *number_words(Arena *arena, const Function *function);
 // Whether any instruction has any of the flags.
 bool function_has(const Function *function, uint32_t flags);
 // Makes each instruction its own origin.

@@ -266,12 +266,8 @@ Function *combine(const PassContext *context, const Function *input) {
     Arena *scratch = context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Function *function = function_share(input->arena, input);
-    Combiner combiner = {.context = context,
-                         .function = function,
-                         .first_word = NEW(scratch, uint32_t, input->regs.count + 1)};
-    for (uint32_t reg = 0; reg < input->regs.count; reg++)
-        combiner.first_word[reg + 1] =
-            combiner.first_word[reg] + (uint32_t)reg_width(&input->regs.items[reg]);
+    Combiner combiner = {
+        .context = context, .function = function, .first_word = number_words(scratch, input)};
     combiner.held = NEW(scratch, Value *, combiner.first_word[input->regs.count]);
     Liveness liveness = analyse_liveness(scratch, input);
     double work = 0, saving = 0;
