@@ -39,6 +39,7 @@ config.substitutions += [
     (r"(%(?:[sSpt]|plugin|examples|root|build))\b" + outside_quotes, SubstituteCaptures(r'"\1"')),
     (r"%llc\b", f"llc {load}={shlex.quote(plugin)} -verify-machineinstrs"),
     (r"%clang-cl\b", "clang --target=amdgcn-amd-amdhsa -nogpulib -O3"),
+    (r"%llvm-major\b", str(config.llvm_major)),
     (r"%plugin\b", plugin),
     (r"%examples\b", os.path.join(source_dir, "examples")),
     (r"%root\b", source_dir),

@@ -1,6 +1,6 @@
 ; Each cause of the budget, and each remedy that lifts it.
 ;
-; RUN: %explain -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 %s 2>&1 | FileCheck %s
+; RUN: %explain -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 %s 2>&1 | FileCheck %s -DWAVES=%if llvm-23 %{8%} %else %{9%}
 
 ; CHECK: verdict: registers do not limit it
 ; CHECK-NOT: way out
@@ -21,7 +21,8 @@ define amdgpu_kernel void @default_group(ptr addrspace(3) %p) {
 }
 
 ; CHECK: because a group of up to 768 work-items must fit, which takes 3 waves on each SIMD; at most 9 waves, with 28 VGPRs: limited by the group size
-; CHECK-LABEL: large_group on gfx906: {{[89]}} of 9 waves
+; CHECK-LABEL: large_group on gfx906:
+; CHECK-SAME: {{^}} [[WAVES]] of 9 waves
 define amdgpu_kernel void @large_group() "amdgpu-flat-work-group-size"="768,768" {
   ret void
 }

@@ -15,8 +15,10 @@ from collections import namedtuple
 Case = namedtuple("Case", "sgprs vgprs agprs lds group waves", defaults=(0, 1, 0, 0, "1,64", ""))
 GROUPS = ["1,1", "64,64", "65,65", "128,128", "192,192", "256,256", "320,320", "448,448", "576,576",
           "704,704", "768,768", "1024,1024", "1,256", "1,1024", "128,512", "513,1024", "200,700"]
-# LLVM 23 counts SGPRs and LDS in their granules, which makes no difference to these.
-FEW_CASES = [Case(sgprs=90), Case(lds=10240), *(Case(vgprs=count) for count in (1, 65, 97, 200))]
+# LLVM 23 counts SGPRs and LDS in their granules, so it gets sizes where that makes no difference.
+GRANULAR = subprocess.check_output(["llvm-config", "--version"], text=True).startswith("23.")
+FEW_CASES = [Case(sgprs=90 if GRANULAR else 95), Case(lds=10240 if GRANULAR else 9000),
+             *(Case(vgprs=count) for count in (1, 65, 97, 200))]
 
 
 def run(*command, text):
