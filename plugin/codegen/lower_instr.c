@@ -1,6 +1,7 @@
 #include "codegen/lowering.h"
 
 #include "codegen/source.h"
+#include "target/dual_issue.h"
 #include "target/inline_asm.h"
 #include "target/opcodes.h"
 
@@ -264,7 +265,13 @@ static void add_flags(Draft *draft) {
                               draft->lowering->operands.items[0].lanes ==
                                   word_bits(draft->lowering->operands.items[0].lanes) * 3 &&
                               count_words(draft->lowering->operands.items[0].lanes) == 1;
-        instr->flags |= moves_one_word ? INSTR_DUAL_ISSUE : draft->opcode.dual_flags;
+        const Lowering *lowering = draft->lowering;
+        if (moves_one_word)
+            instr->flags |= INSTR_DUAL_ISSUE;
+        else if (draft->opcode.dual_flags &&
+                 has_short_form(instr->name, lowering->operands.items, lowering->operands.count,
+                                lowering->immediates.items, lowering->immediates.count))
+            instr->flags |= draft->opcode.dual_flags;
     }
     if (!defines && draft->opcode.role == ROLE_KEEP_ALIVE)
         instr->flags |= INSTR_KEEP_ALIVE;

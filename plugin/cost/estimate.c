@@ -82,17 +82,27 @@ Figures estimate_figures(Arena *arena, const Target *target, const Function *fun
     return figures;
 }
 
+// Of the block's instructions, as many as could at best share another one's issue slot.
+static int most_pairs(const Block *block) {
+    int either = 0, all = 0;
+    foreach_instr (instr, block) {
+        bool dual = (instr->flags & (INSTR_DUAL_ISSUE | INSTR_COPY)) == INSTR_DUAL_ISSUE;
+        all += dual;
+        either += dual && !(instr->flags & INSTR_DUAL_SECOND);
+    }
+    return MIN(either, all / 2);
+}
+
 const Workload *least_workload(Arena *arena, const Target *target, const Function *function,
                                const Cfg *cfg) {
     Arena scratch = {0};
     Trace trace = trace_new(&scratch, function);
     for (uint32_t id = 0; id < function->blocks.count; id++) {
-        bool single = false;
+        int pairs = most_pairs(&function->blocks.items[id]);
         foreach_instr (instr, &function->blocks.items[id]) {
             // Later passes remove many a scalar instruction, and any copy.
-            single ^= (instr->flags & (INSTR_DUAL_ISSUE | INSTR_COPY)) == INSTR_DUAL_ISSUE;
             if ((instr->unit == UNIT_SALU && !instr->callee) || instr->flags & INSTR_COPY ||
-                (instr->flags & INSTR_DUAL_ISSUE && !single))
+                (instr->flags & INSTR_DUAL_ISSUE && pairs-- > 0))
                 continue;
             trace_instr(&trace, id, time_instr(target, instr));
             trace_callee(&trace, instr->callee);

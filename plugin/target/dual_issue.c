@@ -1,13 +1,47 @@
 #include "target/dual_issue.h"
 
-enum { MOST_SCALAR_SOURCES = 2, SHORT_ENCODING = 4 };
+#include <string.h>
 
-static const Operand *vgpr_in_slot(const Function *function, const Instr *instr, int slot) {
-    foreach_operand (operand, instr) {
-        if (operand->slot == slot)
-            return reg_of(function, operand)->file == FILE_VGPR ? operand : NULL;
+enum { MOST_SCALAR_SOURCES = 2 };
+// The VGPR fields of one half of a dual instruction.
+enum { FIELD_RESULT, FIELD_FIRST, FIELD_SECOND, FIELD_ADDEND };
+
+bool has_short_form(const char *name, const Operand *operands, size_t operand_count,
+                    const Immediate *immediates, size_t immediate_count) {
+    if (!strstr(name, "_e64"))
+        return true;
+    bool has_modifiers = strstr(name, "_F32"); // one ahead of each source
+    int first = has_modifiers ? 2 : 1, second = 2 * first;
+    for (const Immediate *each = immediates; each < immediates + immediate_count; each++) {
+        if (each->value && each->slot != first && each->slot != second)
+            return false;
     }
-    return NULL;
+    // A shift has no twin with its sources the other way round.
+    for (size_t i = 0; strstr(name, "LSHL") && i < operand_count; i++) {
+        if (operands[i].slot == second)
+            return true;
+    }
+    return !strstr(name, "LSHL");
+}
+
+// The second field takes only a VGPR, so LLVM turns the sources round if need be.
+static void find_fields(const Function *function, const Instr *instr,
+                        const Operand *fields[MOST_BANK_RULES]) {
+    int sources = instr->immediate_count, next = FIELD_FIRST;
+    foreach_operand (operand, instr) {
+        const Reg *reg = reg_of(function, operand);
+        sources += !is_def(operand) && !(reg->flags & REG_RESERVED);
+        if (reg->file != FILE_VGPR || operand->flags & OPERAND_TIED)
+            continue;
+        int field = is_def(operand)                 ? FIELD_RESULT
+                    : operand->slot == FIELD_ADDEND ? FIELD_ADDEND
+                                                    : next++;
+        fields[MIN(field, FIELD_ADDEND)] = operand;
+    }
+    if (sources > 1 && !fields[FIELD_SECOND] && !fields[FIELD_ADDEND]) {
+        fields[FIELD_SECOND] = fields[FIELD_FIRST];
+        fields[FIELD_FIRST] = NULL;
+    }
 }
 
 static bool depends_on(const Instr *second, const Instr *first) {
@@ -20,11 +54,19 @@ static bool depends_on(const Instr *second, const Instr *first) {
     return false;
 }
 
-// The last immediate of an instruction that is longer than its encoding.
+static bool is_inline_constant(int32_t value) {
+    enum { MANTISSA = 0x7fffff, HALF = 0x3f000000, FOUR = 0x40800000 };
+    int32_t magnitude = value & INT32_MAX;
+    return (value >= -16 && value <= 64) ||
+           (!(value & MANTISSA) && magnitude >= HALF && magnitude <= FOUR);
+}
+
 static const Immediate *literal_of(const Instr *instr) {
-    return instr->size > SHORT_ENCODING && instr->immediate_count
-               ? &instr->immediates[instr->immediate_count - 1]
-               : NULL;
+    for (int i = 0; i < instr->immediate_count; i++) {
+        if (!is_inline_constant((int32_t)instr->immediates[i].value))
+            return &instr->immediates[i];
+    }
+    return NULL;
 }
 
 // Both share one literal, and two scalar sources of any kind.
@@ -46,20 +88,22 @@ static bool fit_one_encoding(const Function *function, const Instr *const pair[2
 
 int rules_for_pair(const Function *function, const Instr *first, const Instr *second,
                    BankRule rules[MOST_BANK_RULES]) {
-    static const int banks_by_slot[MOST_BANK_RULES] = {2, 4, 4, 2};
+    static const int banks_by_field[MOST_BANK_RULES] = {2, 4, 4, 2};
     uint32_t both = first->flags & second->flags;
     if ((both & (INSTR_DUAL_ISSUE | INSTR_DUAL_SECOND)) != INSTR_DUAL_ISSUE ||
         depends_on(second, first) || !fit_one_encoding(function, (const Instr *[]){first, second}))
         return -1;
     int count = 0;
-    for (int slot = 0; slot < MOST_BANK_RULES; slot++) {
-        const Operand *a = vgpr_in_slot(function, first, slot);
-        const Operand *b = vgpr_in_slot(function, second, slot);
+    const Operand *fields[2][MOST_BANK_RULES] = {0};
+    find_fields(function, first, fields[0]);
+    find_fields(function, second, fields[1]);
+    for (int field = 0; field < MOST_BANK_RULES; field++) {
+        const Operand *a = fields[0][field], *b = fields[1][field];
         if (!a || !b)
             continue;
         BankRule rule = {{a->reg, b->reg},
                          {__builtin_ctzll(a->lanes) / 2, __builtin_ctzll(b->lanes) / 2},
-                         banks_by_slot[slot]};
+                         banks_by_field[field]};
         if (a->reg != b->reg)
             rules[count++] = rule;
         else if ((rule.words[0] - rule.words[1]) % rule.banks == 0)

@@ -14,6 +14,10 @@ typedef struct {
 
 enum { MOST_BANK_RULES = 4 };
 
+// Of an opcode that can issue in pairs: whether these operands let it have the encoding for that.
+bool has_short_form(const char *name, const Operand *operands, size_t operand_count,
+                    const Immediate *immediates, size_t immediate_count);
+
 // Fills in what their registers must obey, and returns the number of rules; or -1 if they cannot
 // issue together whatever registers they get.
 int rules_for_pair(const Function *function, const Instr *first, const Instr *second,

@@ -129,13 +129,14 @@ static bool is_known_with_effects(const char *name) {
                          "|S_DENORM_MODE|S_ROUND_MODE|S_SETREG_*_mode");
 }
 
-// The VOPD encoding has only these, with two sources.
+// The VOPD encoding has only these, with two sources. On RDNA they keep their long form until
+// they have registers; a select can lose it only if its mask comes to be in vcc.
 static uint32_t dual_flags_of(const char *name) {
-    if (matches(name, "V_ADD_U32_e32|V_LSHLREV_B32_e32|V_AND_B32_e32"))
+    if (matches(name, "V_ADD_U32_e??|V_LSHLREV_B32_e??|V_AND_B32_e??"))
         return INSTR_DUAL_ISSUE | INSTR_DUAL_SECOND;
-    return matches(name, "V_MOV_B32_e32|V_CNDMASK_B32_e32|V_FMAC_F32_e32|V_FMA[AM]K_F32"
-                         "|V_MUL_F32_e32|V_MUL_LEGACY_F32_e32|V_ADD_F32_e32|V_SUB_F32_e32"
-                         "|V_SUBREV_F32_e32|V_M[AI][XN]_F32_e32|V_DOT2C_F32_*F16_e32")
+    return matches(name, "V_MOV_B32_e32|V_CNDMASK_B32_e32|V_FMAC_F32_e??|V_FMA[AM]K_F32"
+                         "|V_MUL_F32_e??|V_MUL_LEGACY_F32_e??|V_ADD_F32_e??|V_SUB_F32_e??"
+                         "|V_SUBREV_F32_e??|V_M[AI][XN]_F32_e??|V_DOT2C_F32_*F16_e??")
                ? INSTR_DUAL_ISSUE
                : 0;
 }
