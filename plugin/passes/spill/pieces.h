@@ -18,6 +18,16 @@ typedef struct {
     uint32_t begin, end;
 } Interval;
 
+// A time for which a spilled piece is in its register, from one access to another.
+typedef struct {
+    uint32_t first, last;
+    uint32_t store; // the access that it is stored behind, or 0
+    uint32_t span, block;
+    bool reloads; // ahead of the first
+} Stay;
+
+typedef LIST(Stay) StayList;
+
 // Words of a register that every instruction accesses together.
 typedef struct {
     uint32_t reg;
@@ -26,6 +36,7 @@ typedef struct {
     LIST(Interval) between_spans; // where it is live
     Interval hull;
     bool spilled; // it is in memory wherever it is live between spans
+    StayList stays;
     uint32_t slot;
 } Piece;
 
@@ -42,5 +53,7 @@ Interval gap_behind(const Piece *piece, const PieceAccess *access);
 
 // Sets `spilled` and `gap_behind`. Returns false if the pressure cannot come down to `vgprs`.
 bool choose_spills(Arena *scratch, const Function *function, Pieces *pieces, int vgprs);
+// Sets `stays`. A piece that another one absorbs no longer counts as spilled.
+void plan_stays(Arena *arena, Pieces *pieces);
 
 #endif

@@ -50,26 +50,21 @@ static void give_slots(Emitter *emitter, Pieces *pieces) {
     }
 }
 
-static void emit(Emitter *emitter, const Piece *piece, const PieceAccess *access, bool store) {
+static void emit(Emitter *emitter, const Piece *piece, const Stay *stay, bool store) {
     Operand value = {piece->lanes, piece->lanes, piece->reg, 0, 0};
-    PUSH(emitter->scratch, (store ? emitter->behind : emitter->ahead)[access->time],
+    PUSH(emitter->scratch, *(store ? &emitter->behind[stay->store] : &emitter->ahead[stay->first]),
          new_spill_code(emitter->function, store, piece->slot, value));
     *(store ? &emitter->stored : &emitter->reloaded) += count_words(piece->lanes);
     emitter->traffic +=
-        count_words(piece->lanes) * emitter->function->blocks.items[access->block].frequency;
+        count_words(piece->lanes) * emitter->function->blocks.items[stay->block].frequency;
 }
 
 static void emit_for_piece(Emitter *emitter, const Piece *piece) {
-    const PieceAccess *unsaved = NULL, *end = piece->accesses.items + piece->accesses.count;
-    bool in_register = false;
-    foreach_item (access, piece->accesses) {
-        if (access->reads && !in_register)
-            emit(emitter, piece, access, false);
-        unsaved = access->writes ? access : unsaved;
-        in_register = !access->gap_behind && access + 1 < end && access[1].span == access->span;
-        if (!in_register && unsaved && access->live_behind)
-            emit(emitter, piece, unsaved, true);
-        unsaved = in_register ? unsaved : NULL;
+    foreach_item (stay, piece->stays) {
+        if (stay->reloads)
+            emit(emitter, piece, stay, false);
+        if (stay->store)
+            emit(emitter, piece, stay, true);
     }
     emitter->values += count_words(piece->lanes);
 }
@@ -150,6 +145,7 @@ Function *spill(const PassContext *context, const Function *input, int vgprs, in
     Function *function = function_share(input->arena, input);
     Emitter emitter = {scratch, function, NEW(scratch, InstrList, pieces.end),
                        .behind = NEW(scratch, InstrList, pieces.end)};
+    plan_stays(scratch, &pieces);
     give_slots(&emitter, &pieces);
     bool *spilled = NEW(scratch, bool, function->regs.count);
     foreach_item (piece, pieces.pieces) {

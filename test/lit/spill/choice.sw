@@ -93,3 +93,19 @@ bb0:
   %1:v4 = MAKE | valu per-thread
   USE %1 | valu per-thread
   SHUFFLE %0 | valu per-thread cross-thread
+
+; Neighbours that are read one after the other come back in one access.
+; CHECK-LABEL: function neighbours
+; CHECK:      SPILL
+; CHECK:      RELOAD {{.*}} slots=4
+; CHECK-NEXT: USE_LOW
+function neighbours
+  facts processor=gfx906 kernel wave-size=64
+bb0:
+  %0:v4 = FAR | valu per-thread
+  %1:v4 = NEAR | valu per-thread
+  %2:v = FIRST | valu per-thread
+  %3:v = SECOND %1, %2 | valu per-thread
+  USE_NEAR %3 | valu per-thread
+  USE_LOW %0[0] | valu per-thread
+  USE_HIGH %0[1], %0[2:3] | valu per-thread
