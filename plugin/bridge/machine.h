@@ -42,7 +42,8 @@ void bridge_find_opcodes(MachineFn *function, const char *const *names, unsigned
 bool bridge_has_pass(const char *name);
 bool bridge_knows_feature(MachineFn *function, const char *name);
 // Fills in one for each block number, relative to the entry.
-void bridge_block_frequencies(MachineFn *function, double *frequencies);
+// To `entries` it adds how often each block is reached other than over a back edge.
+void bridge_block_frequencies(MachineFn *function, double *frequencies, double *entries);
 
 // Pass NULL for the first. They return NULL behind the last.
 MachineBlock *bridge_next_block(MachineFn *function, MachineBlock *block);

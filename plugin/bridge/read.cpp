@@ -119,13 +119,21 @@ unsigned bridge_count_saved(MachineFn *function, unsigned class_id) {
     });
 }
 
-void bridge_block_frequencies(MachineFn *function, double *frequencies) {
+void bridge_block_frequencies(MachineFn *function, double *frequencies, double *entries) {
     MachineDominatorTree dominators(*unwrap(function));
     MachineLoopInfo loops(dominators);
     MachineBranchProbabilityInfo probabilities;
     MachineBlockFrequencyInfo info(*unwrap(function), probabilities, loops);
-    for (const MachineBasicBlock &block : *unwrap(function))
-        frequencies[block.getNumber()] = info.getBlockFreqRelativeToEntryBlock(&block);
+    for (const MachineBasicBlock &block : *unwrap(function)) {
+        double frequency = info.getBlockFreqRelativeToEntryBlock(&block);
+        frequencies[block.getNumber()] = frequency;
+        for (auto next = block.succ_begin(); next != block.succ_end(); ++next) {
+            if (!dominators.dominates(*next, &block))
+                entries[(*next)->getNumber()] += frequency *
+                                                 block.getSuccProbability(next).getNumerator() /
+                                                 BranchProbability::getDenominator();
+        }
+    }
 }
 
 MachineBlock *bridge_next_block(MachineFn *function, MachineBlock *block) {

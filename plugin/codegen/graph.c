@@ -46,13 +46,21 @@ static void count_trips(Arena *scratch, Function *graph, const Cfg *cfg, const L
 
 void lower_weights(Function *graph, const Cfg *cfg, MachineFn *source, const TripCounts *counts) {
     Arena scratch = {0};
-    double *frequencies = NEW(&scratch, double, bridge_describe_function(source).block_numbers);
+    unsigned numbers = bridge_describe_function(source).block_numbers;
+    double *frequencies = NEW(&scratch, double, numbers), *entries = NEW(&scratch, double, numbers);
     LoopTrips *trips = NEW(&scratch, LoopTrips, graph->blocks.count);
-    bridge_block_frequencies(source, frequencies);
+    bridge_block_frequencies(source, frequencies, entries);
     uint32_t id = 0;
     foreach_machine_block (block, source) {
         trips[id] = counts ? bridge_trips_of(counts, block) : (LoopTrips){0};
         graph->blocks.items[id++].frequency = frequencies[bridge_block_number(block)];
+    }
+    id = 0;
+    foreach_machine_block (block, source) {
+        uint32_t above = cfg->blocks[id].idom;
+        double chances = above == NO_ID ? 0 : graph->blocks.items[above].frequency;
+        graph->blocks.items[id++].bypassed =
+            chances > 0 ? MAX(1 - entries[bridge_block_number(block)] / chances, 0.0) : 0;
     }
     if (counts)
         count_trips(&scratch, graph, cfg, trips);

@@ -27,7 +27,7 @@ Weights weigh_blocks(Arena *arena, const Function *function, const Cfg *cfg) {
         const Loop *earlier = from == NO_ID ? NULL : loop_between(cfg, from, loops[id].header);
         entries[id] = earlier         ? entries[earlier - loops]
                       : from == NO_ID ? 1
-                                      : blocks[from].frequency;
+                                      : blocks[from].frequency * (1 - header->bypassed);
         weights.entered[id] =
             share_of(entries[id], parent ? blocks[loops[parent].header].frequency : 1);
         weights.trips[id] = header->trips     ? header->trips

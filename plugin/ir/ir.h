@@ -150,7 +150,10 @@ typedef struct {
     Address address;
     uint16_t operand_count, immediate_count;
     uint16_t latency; // issue slots until an ALU result can be read
-    uint8_t unit;     // a Unit
+    // Cycles from the start of its region until the loads of earlier regions that it reads are in.
+    // Derived by find_releases, and in no text.
+    uint16_t release;
+    uint8_t unit; // a Unit
     // Issue slots for which it holds an ALU: 1 at full rate, 4 at quarter rate. For an access to
     // memory, the words that it moves for each thread.
     uint8_t slots;
@@ -161,6 +164,7 @@ typedef struct {
     LIST(Instr *) instrs;
     IdList successors, predecessors;
     double frequency;          // executions for each one of the function
+    double bypassed;           // the chance that its dominator does not lead to it; in no text
     uint32_t trips;            // of the loop that it is the header of; 0 if unknown
     const SourceLoc *loop_loc; // of that loop, or NULL; in no text
     // An SGPR pair, named by no operand, that is held free at the block's branches; or NO_ID.
