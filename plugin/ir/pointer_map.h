@@ -15,6 +15,12 @@ typedef struct {
     uint32_t count, capacity;
 } PointerMap;
 
+// For keys that are made of many numbers.
+static inline uint64_t mix_hash(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
 // NULL if the key is not there.
 void *map_get(const PointerMap *map, uint64_t key);
 void map_put(Arena *arena, PointerMap *map, uint64_t key, void *value);

@@ -4,6 +4,9 @@
 
 #include "passes/schedule/regions.h"
 
+// Sets Instr.release, ahead of both stages.
+void find_releases(const PassContext *context, Function *function);
+
 // Both stages return a new order of `input`, and set `peak` to that of the whole function.
 
 // Stage 1: gives each region that is over budget the least order found; the others keep theirs.

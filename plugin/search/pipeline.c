@@ -102,6 +102,8 @@ static PipelineResult finish_pipeline(Search *search) {
     const Function *output = run_long_branch(search);
     print_stages(search);
     PipelineResult result = {.changed = changed_by(best), .orders = best->orders};
+    if (host->wants_figures && measure_candidate(search, best))
+        result.figures = best->figures;
     bool moved = result.changed &
                  (1U << PASS_COMBINE | 1U << PASS_SINK | 1U << PASS_SPILL | 1U << PASS_SCHEDULE);
     if (host->explains || host->diagnosis)
@@ -142,6 +144,7 @@ PipelineResult run_pipeline(const Host *host, const Function *input) {
     PassContext context = {&options, &target,  analyse_cfg(input->arena, function),
                            &rates,   &scratch, host->remarks};
     apply_trip_counts(&scratch, function, context.cfg);
+    find_releases(&context, function);
     Search search;
     run_search(&search, host, &context, function);
     PipelineResult result = finish_pipeline(&search);

@@ -9,6 +9,7 @@ typedef struct {
     PassSet changed;    // the passes whose work is in it
     bool only_adds;     // and no trial has seen it written back
     Orders orders;
+    Figures figures;   // of a trial, if the host wants them and one can be had; or all zero
     const char *error; // a pass broke a rule of the IR; `function` is NULL then
 } PipelineResult;
 

@@ -17,7 +17,7 @@ Clock clock_new(Arena *arena, const PassContext *context, const Function *functi
 
 static int64_t operands_arrive(const Clock *clock, uint32_t node, int64_t *scalars_in) {
     const Graph *graph = clock->graph;
-    int64_t latest = 0;
+    int64_t latest = release_of(graph, node);
     foreach_adjacent (id, graph->uses, node) {
         uint32_t def = graph->values[*id].def;
         if (def != NO_ID)

@@ -17,6 +17,10 @@ typedef struct {
     uint32_t single;    // the last node, if another could still issue together with it; or NO_ID
 } Clock;
 
+static inline int64_t release_of(const Graph *graph, uint32_t node) {
+    return graph->instrs[node]->displaced ? 0 : graph->instrs[node]->release;
+}
+
 Clock clock_new(Arena *arena, const PassContext *context, const Function *function,
                 const Graph *graph);
 // These hold once all the nodes ahead of this one are issued.

@@ -5,17 +5,12 @@
 // Past this many times the function's size, the graphs of older versions are dropped.
 enum { MOST_VERSIONS_KEPT = 4 };
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 29;
-}
-
 static uint64_t key_of(const LiveWalk *walk, Instr *const *instrs, uint32_t count) {
     uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++) {
-        hash = mix(hash, (uintptr_t)instrs[i]);
+        hash = mix_hash(hash, (uintptr_t)instrs[i]);
         foreach_operand (operand, instrs[i])
-            hash = mix(hash, walk->lanes[operand->reg]);
+            hash = mix_hash(hash, walk->lanes[operand->reg]);
     }
     return hash | 1;
 }

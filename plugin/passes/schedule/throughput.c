@@ -52,6 +52,10 @@ static bool gather_group(Issuer *issuer, Early *early) {
     const Clock *clock = &issuer->clock;
     join_group(issuer, early->node);
     for (uint32_t i = 0; i < issuer->group_size; i++) {
+        if (release_of(graph, issuer->group[i]) > clock->wave.clock) {
+            early->time = release_of(graph, issuer->group[i]);
+            return false;
+        }
         foreach_adjacent (earlier, graph->before, issuer->group[i]) {
             const Instr *instr = graph->instrs[*earlier];
             bool slow = is_slow_load(graph, *earlier) || instr->unit == UNIT_MATRIX;

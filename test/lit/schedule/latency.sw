@@ -39,3 +39,16 @@ bb0:
   %0:s = FIRST | salu
   %1:s = SECOND | salu
   USE %0, %1, %2 | vmem store
+
+; What a region before has loaded is still on its way, so other work goes first.
+; CHECK-LABEL: function in_flight
+; CHECK: OTHER
+; CHECK: CONVERT
+function in_flight
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0: -> bb1
+  %0:v = LOAD | vmem load
+bb1:
+  %0 = CONVERT %0 | valu
+  OTHER | valu slots=16 latency=16
+  USE %0 | vmem store
