@@ -143,6 +143,10 @@ void bridge_range(Analyses *analyses, LLVMValueRef value, uint64_t *least, uint6
     *most = range.getUnsignedMax().getLimitedValue();
 }
 
+unsigned bridge_significant_bits(Analyses *analyses, LLVMValueRef value) {
+    return ComputeMaxSignificantBits(unwrap(value), analyses->function.getDataLayout());
+}
+
 unsigned bridge_trailing_zeros(Analyses *analyses, LLVMValueRef pointer) {
     ScalarEvolution &evolution = analyses->get<ScalarEvolutionAnalysis>();
     return evolution.getMinTrailingZeros(

@@ -32,7 +32,9 @@ bool bridge_loop_ends(Analyses *analyses, LLVMBasicBlockRef header);
 bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value);
 // The unsigned range of an integer, or of what a chain of getelementptr adds to its root.
 void bridge_range(Analyses *analyses, LLVMValueRef value, uint64_t *least, uint64_t *most);
-// How many of the low bits of that distance are zero.
+// Those that an integer, or each element of a vector, needs as a signed number.
+unsigned bridge_significant_bits(Analyses *analyses, LLVMValueRef value);
+// How many of the low bits of the distance that such a chain adds are zero.
 unsigned bridge_trailing_zeros(Analyses *analyses, LLVMValueRef pointer);
 
 // Whether `writer` may write what `reader` reads at `pointer`. With `same_values`, both run in one

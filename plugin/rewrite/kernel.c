@@ -1,7 +1,7 @@
 #include "rewrite/kernel.h"
 
 #include "codegen/source.h"
-
+#include "cost/timing.h"
 #include "rewrite/tuning.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -100,12 +100,14 @@ static bool read_flow(Kernel *kernel) {
     return true;
 }
 
-static int generation_of(const Kernel *kernel, LLVMTargetMachineRef machine) {
+static void read_processor(Kernel *kernel, LLVMTargetMachineRef machine) {
     char *general = LLVMGetTargetMachineCPU(machine);
     const char *own = string_attribute(kernel, "target-cpu"), *name = *own ? own : general;
-    int generation = strncmp(name, "gfx1", 4) == 0 ? 10 + name[4] - '0' : 9;
+    kernel->generation = strncmp(name, "gfx1", 4) == 0 ? 10 + name[4] - '0' : 9;
+    Target target;
+    if (target_init(&target, &(Facts){.processor = name}))
+        kernel->multiply_slots = time_opcode(&target, "V_MUL_LO_U32").slots;
     LLVMDisposeMessage(general);
-    return generation;
 }
 
 bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine,
@@ -116,7 +118,7 @@ bool kernel_open(Kernel *kernel, Arena *arena, LLVMTargetMachineRef machine,
                        .context = context,
                        .builder = LLVMCreateBuilderInContext(context),
                        .analyses = bridge_create_analyses(machine, function)};
-    kernel->generation = generation_of(kernel, machine);
+    read_processor(kernel, machine);
     return read_flow(kernel);
 }
 

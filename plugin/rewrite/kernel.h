@@ -41,7 +41,8 @@ typedef struct {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     Analyses *analyses;
-    int generation; // 9 for gfx90a, 11 for gfx1100
+    int generation;     // 9 for gfx90a, 11 for gfx1100
+    int multiply_slots; // of a product of 32 bits
     Allowance allowance;
     int largest_batch; // so far, in words
     unsigned inexact;  // the set of rewrites that have changed what LLVM fuses

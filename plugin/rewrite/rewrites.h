@@ -4,11 +4,13 @@
 
 #include "rewrite/kernel.h"
 
-// Each returns 0 if it does not apply, and otherwise its promise: the waiting that it hopes to
-// save, as work, or else a number of registers or calls. In a dry run it changes nothing.
+// Each returns 0 if it does not apply, and otherwise its promise: the work or waiting that it
+// hopes to save, or else a number of registers or calls. In a dry run it changes nothing.
 double inline_calls(Kernel *kernel);
 double promote_arrays(Kernel *kernel);
 double unpack_vectors(Kernel *kernel);
+double narrow_products(Kernel *kernel);
+double share_bounds_checks(Kernel *kernel);
 double share_accumulators(Kernel *kernel);
 double prefetch_loads(Kernel *kernel);
 double batch_loads(Kernel *kernel);
@@ -16,7 +18,7 @@ double use_scalar_bases(Kernel *kernel);
 double hold_uniform_values(Kernel *kernel);
 
 // What must be wrong with a kernel's code for a rewrite to help.
-typedef enum { AIM_SCRATCH, AIM_SPILLS, AIM_REGISTERS, AIM_LATENCY } Aim;
+typedef enum { AIM_SCRATCH, AIM_SPILLS, AIM_REGISTERS, AIM_LATENCY, AIM_WORK } Aim;
 
 typedef struct {
     const char *name;
@@ -24,7 +26,7 @@ typedef struct {
     double (*run)(Kernel *kernel);
 } Rewrite;
 
-enum { REWRITE_COUNT = 8, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
+enum { REWRITE_COUNT = 10, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
 typedef unsigned RewriteSet; // bit n stands for row n
 
 // In the order in which they run.

@@ -14,6 +14,8 @@ static double least_promise(const Kernel *kernel, Aim aim) {
         return size / SIZE_PER_WORD_UNPACKED;
     case AIM_REGISTERS:
         return size / SIZE_PER_WORD_SAVED;
+    case AIM_WORK:
+        return total_work(kernel) * MAX(LEAST_WORK_SAVED, size / SIZE_FOR_ALL_WORK / 2);
     default:
         return total_work(kernel) * MAX(LEAST_PROMISE, size / SIZE_FOR_ALL_WORK);
     }

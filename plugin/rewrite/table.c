@@ -7,6 +7,8 @@ const Rewrite rewrites[REWRITE_COUNT] = {
     {"inlining", AIM_SCRATCH, inline_calls},
     {"private arrays", AIM_SCRATCH, promote_arrays},
     {"unpacking", AIM_SPILLS, unpack_vectors},
+    {"narrow products", AIM_WORK, narrow_products},
+    {"bounds checks", AIM_WORK, share_bounds_checks},
     {"shared accumulators", AIM_REGISTERS, share_accumulators},
     {"prefetching", AIM_LATENCY, prefetch_loads},
     {"batching loads", AIM_LATENCY, batch_loads},

@@ -21,6 +21,8 @@ enum {
     MAX_FLATTENED_WORK = 12,
     // Fewer registers than one step of the allocation granule gain nothing for sure.
     MIN_WORDS_SAVED = 8,
+    // Their difference costs one instruction, and a register for as long as the checks go on.
+    MIN_BOUNDS_CHECKS = 4,
     // The widest vector that the hardware can index.
     MAX_VECTOR_WORDS = 32,
     // A larger private array would take most of a wave's 256 VGPRs.
@@ -39,6 +41,7 @@ enum {
     MAX_SLICE = 128,      // instructions that compute one load's address and guard
     MAX_CROSSED = 256,    // writes and barriers that one load moves across
     MAX_SEARCHED = 20000, // instructions between a batch and the barrier before it
+    OPEN_BOUNDS = 4,      // limits that one index is compared with
     OPEN_BATCHES = 3,     // that a load tries to join: enough for an index, a pointer and its data
 };
 
@@ -52,6 +55,8 @@ enum {
 };
 // The least waiting saved, as a share of the work. Other waves hide about half of it anyway.
 #define LEAST_PROMISE 0.04
+// The least work saved, as such a share.
+#define LEAST_WORK_SAVED 0.02
 
 // A rewritten kernel must gain more than the noise of compiling anew.
 #define LEAST_GAIN 0.995

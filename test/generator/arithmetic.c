@@ -1,5 +1,7 @@
 #include "generator/statements.h"
 
+#include <string.h>
+
 static Value source(Builder *b, Type type, bool uniform) {
     return chance(&b->random, 20) ? constant(b, type) : operand(b, type, uniform);
 }
@@ -127,6 +129,53 @@ void index_vector(Builder *b) {
     }
     Value index = with_constant(b, "and", operand(b, I32, chance(&b->random, 70)), 15);
     consume(b, emit(b, I32, "extractelement <16 x i32> %s, i32 %s", vector.text, index.text));
+}
+
+// A signed number of that many bits.
+static Value narrow(Builder *b, unsigned bits) {
+    return with_constant(b, "ashr", operand(b, I32, false), 32 - bits);
+}
+
+// The factors of the product fall on either side of 24 bits.
+void scaled_dot_products(Builder *b) {
+    const Target *target = b->module->target;
+    if (!strcmp(target->processor, "gfx1010"))
+        return;
+    Value sum = narrow(b, between(&b->random, 20, 25));
+    for (unsigned terms = between(&b->random, 1, 4); terms; terms--) {
+        Value x = operand(b, I32, false), y = operand(b, I32, false);
+        sum = target->generation >= 11
+                  ? emit(b, I32,
+                         "call i32 @llvm.amdgcn.sudot4(i1 true, i32 %s, i1 false, i32 %s, i32 %s, "
+                         "i1 false)",
+                         x.text, y.text, sum.text)
+                  : emit(b, I32, "call i32 @llvm.amdgcn.sdot4(i32 %s, i32 %s, i32 %s, i1 false)",
+                         x.text, y.text, sum.text);
+    }
+    if (chance(&b->random, 30))
+        sum = binary(b, "sub", sum, narrow(b, 22));
+    consume(b, binary(b, "mul", sum, narrow(b, between(&b->random, 22, 25))));
+}
+
+// Offsets from one index, against a limit that is near it or anywhere.
+void bounds_checks(Builder *b) {
+    static const char *const predicates[][4] = {{"slt", "sle", "sgt", "sge"},
+                                                {"ult", "ule", "ugt", "uge"}};
+    static const char *const sums[] = {"or disjoint", "add nsw", "add nuw", "add"};
+    Value index = with_constant(b, "and", operand(b, I32, false), -64);
+    Value near = binary(b, "add", index, narrow(b, 7));
+    Value limit = choose(b, condition(b, false), near, operand(b, I32, false));
+    Value passed = named(I32, "0");
+    const char *sum = PICK(b, sums);
+    unsigned signedness = below(&b->random, 2);
+    for (unsigned checks = between(&b->random, 4, 6); checks; checks--) {
+        Value sides[] = {limit, with_constant(b, sum, index, between(&b->random, 1, 63))};
+        unsigned left = below(&b->random, 2);
+        Value holds = emit(b, I1, "icmp %s i32 %s, %s", PICK(b, predicates[signedness]),
+                           sides[left].text, sides[!left].text);
+        passed = binary(b, "add", with_constant(b, "shl", passed, 1), cast(b, "zext", holds, I32));
+    }
+    consume(b, passed);
 }
 
 // Random operations on the last few values, so that they share sources as a hash's rounds do.

@@ -16,6 +16,8 @@ static const Statement table[] = {
     {150, 0, update, NULL},
     {25, CONVERGENT, update_uniform, NULL},
     {3, 0, index_vector, NULL},
+    {4, GPU, scaled_dot_products, NULL},
+    {4, 0, bounds_checks, NULL},
     {40, 0, NULL, bitwise_network},
     {25, 0, use_input, NULL},
     {25, 0, use_own_memory, NULL},

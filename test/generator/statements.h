@@ -26,6 +26,8 @@ Value condition(Builder *b, bool uniform);
 void update(Builder *b);
 void update_uniform(Builder *b);
 void index_vector(Builder *b);
+void scaled_dot_products(Builder *b);
+void bounds_checks(Builder *b);
 void bitwise_network(Builder *b, unsigned instructions);
 
 // control.c

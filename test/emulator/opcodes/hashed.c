@@ -40,11 +40,13 @@ static void multiply_matrices(Wave *wave, const Instruction *in) {
                                 hash_operand(wave, &in->operands[1], lane, lane));
     }
     const Operand *result = &in->operands[0];
+    bool integer = strstr(in->name, "_i32_"); // code may rely on how small such products are
     uint32_t words[32][64];
     for (unsigned i = 0; i < result->count; i++) {
         for (unsigned lane = 0; lane < wave->size; lane++) {
             uint64_t addend = word_of(wave, &in->operands[3], i, lane);
-            words[i][lane] = moderate_floats(mix(factors, addend << 16 | i << 8 | lane));
+            uint64_t hash = mix(factors, addend << 16 | i << 8 | lane);
+            words[i][lane] = integer ? addend + (int16_t)hash : moderate_floats(hash);
         }
     }
     for (unsigned i = 0; i < result->count; i++)
