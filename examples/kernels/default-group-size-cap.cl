@@ -1,5 +1,5 @@
 // A kernel without a launch bound. Groups of 1024 threads must fit, which caps its VGPRs, so it
-// spills. No pass can help, and Spillway's remarks name the cap as the cause.
+// spills. Spillway spills far less than LLVM, and its remarks name the cap as the cause.
 // -DFIX shows the remedy by hand: state the real group size. -DN sets the length of the ring.
 #ifndef N
 #define N 150

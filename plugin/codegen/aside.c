@@ -1,40 +1,35 @@
 #include "codegen/aside.h"
 
-static Figures kept_in(Arena *arena, Figures figures) {
-    figures.preserved = NULL;
-    if (figures.workload)
-        figures.workload = copy_workload(arena, figures.workload);
-    return figures;
-}
-
-static bool compile(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
-                    bool with_stock, Outcome *outcome) {
+static bool compile(const Session *session, TrialLog *log, LLVMValueRef copy,
+                    const Options *options, bool with_stock, Outcome *outcome) {
     LLVMModuleRef module = LLVMGetGlobalParent(copy);
     Session *own = session_new(session->context, options);
     own->options.print_before = own->options.print_after = 0;
     own->options.trace = false;
     own->aside = true;
     own->wants_stock = with_stock;
+    map_put(&own->arena, &own->trial_logs, (uintptr_t)copy, log);
     bool compiled = session->machine && bridge_compile_aside(session->machine, module, own);
     const Record *record = compiled ? find_record(own, copy) : NULL;
     compiled = record && record->figures.workload &&
                (!with_stock || record->has_stock || !record->changed);
     if (compiled)
-        *outcome = (Outcome){record->target, kept_in(arena, record->figures),
-                             kept_in(arena, record->changed ? record->stock : record->figures)};
+        *outcome =
+            (Outcome){record->target, keep_figures(log->arena, record->figures),
+                      keep_figures(log->arena, record->changed ? record->stock : record->figures)};
     session_free(own);
     LLVMDisposeModule(module);
     return compiled;
 }
 
-bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
+bool compile_aside(const Session *session, TrialLog *log, LLVMValueRef copy, const Options *options,
                    bool with_stock, Outcome *outcome) {
     Options plain = *options;
     plain.passes &= ~(1U << PASS_REWRITE);
-    return compile(session, arena, copy, &plain, with_stock, outcome);
+    return compile(session, log, copy, &plain, with_stock, outcome);
 }
 
 bool compile_with_rewrites(const Session *session, Arena *arena, LLVMValueRef copy,
                            const Options *options, Outcome *outcome) {
-    return compile(session, arena, copy, options, false, outcome);
+    return compile(session, &(TrialLog){.arena = arena}, copy, options, false, outcome);
 }

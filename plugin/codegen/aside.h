@@ -13,9 +13,9 @@ typedef struct {
 } Outcome;
 
 // `copy` is from bridge_copy_kernel, and its module is disposed of. `options` are usually the
-// session's. The outcome's workloads come from `arena`. Returns false if LLVM could not compile the
-// copy, if its processor is unknown, or if `with_stock` would take too long a trial.
-bool compile_aside(const Session *session, Arena *arena, LLVMValueRef copy, const Options *options,
+// session's. The outcome's workloads come from the log's arena. Returns false if LLVM could not
+// compile the copy, if its processor is unknown, or if `with_stock` would take too long a trial.
+bool compile_aside(const Session *session, TrialLog *log, LLVMValueRef copy, const Options *options,
                    bool with_stock, Outcome *outcome);
 // As the kernel itself would be compiled: the rewrites of LLVM IR are tried on it too.
 bool compile_with_rewrites(const Session *session, Arena *arena, LLVMValueRef copy,

@@ -14,6 +14,7 @@ typedef struct {
     MachineIndexes *indexes;
     Arena *arena;
     Lowered lowered;
+    TrialLog *log;         // or NULL
     const char *objection; // the first one
     // The trial that is running, with a record of its own.
     const Trial *trial;
@@ -53,8 +54,7 @@ static void remember_stock(const Job *job, Figures stock) {
     job->record->has_stock = true;
 }
 
-static bool compile_on_trial(void *context, const Trial *trial, Figures *figures) {
-    Job *job = context;
+static bool run_trial(Job *job, const Trial *trial, Figures *figures) {
     Session *session = job->session;
     // LLVM may crash on wrong code, so not even a copy gets any.
     if (trial->function && !job->objection)
@@ -74,9 +74,23 @@ static bool compile_on_trial(void *context, const Trial *trial, Figures *figures
     stop_steering(&job->copy.steering);
     if (finished)
         *figures = job->copy.figures;
-    if (finished && !trial->function)
-        remember_stock(job, *figures);
     return finished;
+}
+
+static bool compile_on_trial(void *context, const Trial *trial, Figures *figures) {
+    Job *job = context;
+    TrialLog *log = job->log;
+    uint64_t key = log ? trial_key(job->lowered.function, trial) : 0;
+    const Figures *known = log ? recall_trial(log, key) : NULL;
+    if (known)
+        *figures = *known;
+    else if (!run_trial(job, trial, figures))
+        return false;
+    else if (log)
+        log_trial(log, key, *figures);
+    if (!trial->function)
+        remember_stock(job, *figures);
+    return true;
 }
 
 static void print_text(const char *text) {
@@ -131,6 +145,15 @@ static void adopt(Job *job, const Function *changed) {
         job->record->secured_pairs += !job->objection && block->jump_pair != NO_ID;
 }
 
+// LLVM's later passes leave out a function of this linkage.
+static Change end_early(const Job *job, const PipelineResult *result) {
+    Record *record = job->record;
+    record->figures = keep_figures(&job->session->arena, result->figures);
+    record->changed = result->function || result->orders.own_clauses;
+    LLVMSetLinkage(record->ir, LLVMAvailableExternallyLinkage);
+    return CHANGE_NONE;
+}
+
 static Change run_job(Job *job, bool alone) {
     Session *session = job->session;
     Record *record = job->record;
@@ -147,10 +170,14 @@ static Change run_job(Job *job, bool alone) {
                  .with_profile = session->wants_profiles,
                  .print = print_text,
                  .evaluator = {finishes ? compile_on_trial : NULL, job},
-                 .wants_stock = session->wants_stock && record->facts.kernel};
+                 .baseline = job->log ? job->log->baseline : NULL,
+                 .wants_stock = session->wants_stock && record->facts.kernel,
+                 .wants_figures = session->aside && record->facts.kernel};
     PipelineResult result = run_pipeline(&host, job->lowered.function);
     if (!job->objection)
         job->objection = result.error;
+    if (!job->objection && result.figures.workload)
+        return end_early(job, &result);
     if (!job->objection && result.function)
         adopt(job, result.function);
     if (job->objection) {
@@ -216,7 +243,8 @@ Change optimize_function(Session *session, MachineFn *function, MachineIndexes *
                .record = record,
                .function = function,
                .indexes = indexes,
-               .arena = &arena};
+               .arena = &arena,
+               .log = map_get(&session->trial_logs, (uintptr_t)record->ir)};
     const char *reason = reason_to_skip(&job);
     if (reason)
         skip_function(session, function, reason);

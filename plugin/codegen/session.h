@@ -9,6 +9,7 @@
 #include "codegen/names.h"
 #include "codegen/opcode_cache.h"
 #include "codegen/steering.h"
+#include "codegen/trial_log.h"
 #include "cost/figures.h"
 #include "explain/diagnosis.h"
 #include "ir/pointer_map.h"
@@ -72,6 +73,7 @@ struct Session {
     bool has_lds_users;
     PointerMap lds_users; // the functions that use dynamic LDS
     TrialRunner *trials;
+    PointerMap trial_logs;  // by kernel
     PointerMap asked_waves; // the least of waves-per-eu, as the kernels came in
     PointerMap originals;   // copies of the kernels as they came in
     LIST(LLVMModuleRef) original_modules;

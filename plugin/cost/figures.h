@@ -19,4 +19,12 @@ typedef struct {
     uint32_t preserved_words;
 } Figures;
 
+// A kernel's figures, with a workload that lasts as long as the arena.
+static inline Figures keep_figures(Arena *arena, Figures figures) {
+    figures.preserved = NULL;
+    figures.preserved_words = 0;
+    figures.workload = figures.workload ? copy_workload(arena, figures.workload) : NULL;
+    return figures;
+}
+
 #endif

@@ -21,6 +21,7 @@ typedef struct {
     LLVMValueRef function;
     Remarks *remarks; // or NULL
     Outcome unchanged;
+    TrialLog *trials; // of the copy that the kernel will be like; or NULL
 } Job;
 
 typedef struct {
@@ -119,23 +120,33 @@ static LLVMValueRef rewrite_copy(const Job *job, Plan *plan, Applied *applied) {
     }
 }
 
-static RewriteVerdict attempt(const Job *job, LLVMValueRef copy, RewriteSet set) {
+static TrialLog *new_log(const Job *job, const Figures *baseline) {
+    Arena *arena = &job->session->arena;
+    TrialLog log = {arena, .baseline = baseline ? DUPLICATE(arena, Figures, baseline, 1) : NULL};
+    return DUPLICATE(arena, TrialLog, &log, 1);
+}
+
+static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
     const Options *options = &job->session->options;
     Outcome outcome;
-    if (!compile_aside(job->session, job->arena, copy, options, false, &outcome))
+    TrialLog *log = new_log(job, &job->unchanged.stock);
+    if (!compile_aside(job->session, log, copy, options, false, &outcome))
         return (RewriteVerdict){"it could not be compiled on trial", {.mean = 1, .worst = 1}, 1};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
                                            &outcome.figures, set & aimed_at(AIM_LATENCY));
     trace(job, set, &outcome.figures, verdict);
+    job->trials = verdict.refusal ? job->trials : log;
     return verdict;
 }
 
 // Early loads cost registers. So a second attempt has smaller batches if they gained time, and
 // otherwise goes without the first rewrite that made them.
 static Plan fall_back(Plan plan, Applied applied, RewriteVerdict verdict) {
-    RewriteSet early = applied.set & aimed_at(AIM_LATENCY);
-    if (!early)
-        return (Plan){0};
+    RewriteSet early = applied.set & aimed_at(AIM_LATENCY), work = applied.set & aimed_at(AIM_WORK);
+    if (!early) {
+        plan.set = work == applied.set ? 0 : work;
+        return plan;
+    }
     bool prefetched = first_of(early) == first_of(aimed_at(AIM_LATENCY));
     int *words = prefetched ? &plan.allowance.prefetch_words : &plan.allowance.batch_words;
     if (verdict.gain <= CLEAR_GAIN && applied.largest_batch > 1)
@@ -153,7 +164,8 @@ static Plan choose(Job *job, Plan plan) {
     // Only LLVM's figures must be exact, so the search may be short.
     Options options = session->options;
     options.trials = MIN(options.trials, 1);
-    if (!compile_aside(session, job->arena, copy, &options, true, &job->unchanged)) {
+    job->trials = new_log(job, NULL);
+    if (!compile_aside(session, job->trials, copy, &options, true, &job->unchanged)) {
         report_no_gain(job, plan.set, "LLVM's own code could not be compiled on trial");
         return (Plan){0};
     }
@@ -190,12 +202,18 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
     if (session->options.force_rewrites) {
         LLVMValueRef copy = rewrite_copy(&job, &plan, &(Applied){0});
         // Even so, a wide vector may be more than LLVM can allocate.
-        if (copy && !compile_aside(session, &arena, copy, &session->options, false, &(Outcome){0}))
+        if (copy && !compile_aside(session, new_log(&job, NULL), copy, &session->options, false,
+                                   &(Outcome){0}))
             plan.set = 0;
     } else {
         plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
-        plan = plan.set ? choose(&job, plan) : plan;
+        if (session->options.quick)
+            plan.set &= aimed_at(AIM_WORK);
+        else if (plan.set)
+            plan = choose(&job, plan);
     }
+    if (job.trials)
+        remember(&session->arena, &session->trial_logs, function, job.trials);
     bool changed = plan.set && run(&job, function, plan, false, job.remarks).set;
     if (changed)
         remember(&session->arena, &session->rewritten, function, function);

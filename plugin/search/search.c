@@ -49,6 +49,22 @@ bool measure_candidate(const Search *search, Candidate *candidate) {
     return finished;
 }
 
+// Its trial is then the slowest of all, and the guard will hold our code against a compiler's.
+static bool spares_stock(const Search *search) {
+    return search->context->options->quick && search->best_case.vgpr_spills &&
+           search->generator.input->facts.kernel;
+}
+
+// The first version without spills stands in for LLVM's, so that the others have one to beat.
+static void presume_stock(Search *search, const Figures *first) {
+    Figures *stock = &search->stock.figures;
+    stock->workload = first->workload;
+    stock->tier = first->tier;
+    stock->scratch = INT32_MAX;
+    search->stock.state = CANDIDATE_MEASURED;
+    search->presumed = true;
+}
+
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
 static void measure_stock(Search *search) {
     const Figures *stock = &search->stock.figures, *estimated = &search->estimated;
@@ -70,9 +86,20 @@ static void settle_for(Search *search, Candidate *candidate, const char *why) {
     trace_step(search, candidate, "ends the search: %s", why);
 }
 
+static bool harms_baseline(const Search *search, const Candidate *candidate) {
+    const PassContext *context = search->context;
+    const Figures *baseline = search->host->baseline;
+    return baseline &&
+           judge(context->target, context->options->goal, &candidate->figures, baseline).harm;
+}
+
 static Verdict hold_against_stock(Search *search, Candidate *candidate) {
     Verdict verdict = judge(search->context->target, search->context->options->goal,
                             &candidate->figures, &search->stock.figures);
+    // What LLVM makes of a rewritten function is no measure if it would be refused itself.
+    if (verdict.harm && harms_baseline(search, &search->stock) &&
+        !harms_baseline(search, candidate))
+        verdict.harm = NULL;
     const char *fault = verdict.harm         ? verdict.harm
                         : is_better(verdict) ? NULL
                                              : "it gains nothing";
@@ -107,6 +134,8 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
         settle_for(search, candidate, "LLVM's code cannot be better");
         return;
     }
+    if (spares_stock(search) && !is_measured(&search->stock) && !figures->vgpr_spills)
+        presume_stock(search, figures);
     measure_stock(search);
     if (!is_measured(&search->stock))
         return;
@@ -156,7 +185,8 @@ static bool seems_harmless(const Search *search, const Candidate *candidate) {
 // LLVM's own code is measured before more work goes into a candidate that it may well beat.
 static bool needs_stock(const Search *search, const Candidate *candidate) {
     return search->evidence == BY_TRIAL && search->stock.state == CANDIDATE_ASSIGNED &&
-           candidate->state != CANDIDATE_REDUCED && !seems_harmless(search, candidate);
+           !spares_stock(search) && candidate->state != CANDIDATE_REDUCED &&
+           !seems_harmless(search, candidate);
 }
 
 static void evaluate(Search *search, Candidate *candidate, double promise) {
@@ -294,6 +324,10 @@ static void find_best(Search *search) {
         lift_caps(search);
         generate_tiers(search, search->stock.figures.tier, target->top_tier);
         advance_candidates(search);
+    }
+    if (search->presumed) {
+        search->stock.state = CANDIDATE_ASSIGNED;
+        search->stock.figures = search->estimated;
     }
     if (search->stock.state == CANDIDATE_CLOSED)
         search->reason = "LLVM could not finish its own code on trial";

@@ -22,6 +22,7 @@ typedef struct {
     int min_waves; // that it asks for in place of the author's; or 0
 
     Candidate stock;   // the function as LLVM has it
+    bool presumed;     // its figures are a candidate's, with its own spills
     Figures estimated; // its figures ahead of any trial
     Figures best_case; // that no allocation of it can beat
     LIST(Candidate *) candidates;

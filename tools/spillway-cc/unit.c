@@ -2,7 +2,6 @@
 
 #include "common/tool.h"
 #include "jobs.h"
-#include "passes/table.h"
 #include "remarks.h"
 
 #include <dlfcn.h>
@@ -131,18 +130,11 @@ static void set_llvm_options(Work *w, void *library) {
         w->obstacle = arena_string(w->arena, error, strcspn(error, "\n"));
 }
 
-// The rewrite pass compiles a kernel several times more, which would take a build far past twice
-// its time. It runs only if the user names the passes.
-static const char *default_passes(Arena *arena) {
-    const char *given = getenv("SPILLWAY_OPTIONS"), *list = NULL;
-    if (given && strstr(given, "-spillway-passes"))
-        return NULL;
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        if (pass != PASS_REWRITE)
-            list = list ? arena_format(arena, "%s,%s", list, pass_table[pass].name)
-                        : pass_table[pass].name;
-    }
-    return arena_format(arena, "-spillway-passes=%s", list);
+// The whole search would take a build far past twice its time. It runs if the user asks for it.
+static const char *default_options(void) {
+    const char *given = getenv("SPILLWAY_OPTIONS");
+    bool asked = given && (strstr(given, "-spillway-passes") || strstr(given, "-spillway-quick"));
+    return asked ? NULL : "-spillway-quick";
 }
 
 static bool run_guard(void *context) {
@@ -155,7 +147,7 @@ static bool run_guard(void *context) {
     PUSH(w->arena, w->llvm_options, "Spillway's LLVM");
     w->request = (SpillwayRequest){.file_type = SPILLWAY_OBJECT,
                                    .opt_level = unit->bitcode ? SPILLWAY_O2 : SPILLWAY_O0,
-                                   .options = default_passes(w->arena),
+                                   .options = default_options(),
                                    .want_remarks = wants_remarks_of_passes()};
     for (uint32_t i = 1; i < unit->command.count; i++)
         (unit->bitcode ? read_linker_option : read_compiler_option)(w, unit->command.items[i - 1],
