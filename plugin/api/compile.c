@@ -99,12 +99,12 @@ static void attach_options(Compilation *c) {
                                 LLVMMetadataAsValue(c->context, node));
 }
 
-static void emit(Compilation *c) {
-    LLVMCodeGenFileType type =
-        c->job->request.file_type == SPILLWAY_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
-    char *message = NULL;
+static void emit(Compilation *c, const Options *options) {
+    enum { LARGE_FUNCTION = 5000 }; // in instructions of LLVM IR
+    bool lean = options->quick && bridge_largest_function(c->module) > LARGE_FUNCTION;
     LLVMMemoryBufferRef code;
-    LLVMTargetMachineEmitToMemoryBuffer(c->machine, c->module, type, &message, &code);
+    char *message = bridge_emit(c->machine, c->module, c->job->request.file_type == SPILLWAY_OBJECT,
+                                lean, &code);
     c->job->result.code = take_bytes(c->job, code);
     job_check(c->job, "", message);
 }
@@ -122,7 +122,7 @@ static void run_steps(Compilation *c) {
     if (c->job->prepare && !c->job->prepare(c->job->prepare_context, c->job, c->module, c->machine))
         return;
     attach_options(c);
-    emit(c);
+    emit(c, &options);
 }
 
 void compile_bytes(Job *job, const void *input) {

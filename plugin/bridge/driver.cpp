@@ -1,5 +1,6 @@
 #include "bridge/driver.h"
 
+#include "bridge/stages.h"
 #include "bridge/versions.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -7,10 +8,13 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMRemarkStreamer.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -154,6 +158,41 @@ void bridge_fuse_all_fp(LLVMTargetMachineRef machine) {
 void bridge_separate_sections(LLVMTargetMachineRef machine) {
     TargetOptions &options = reinterpret_cast<TargetMachine *>(machine)->Options;
     options.FunctionSections = options.DataSections = true;
+}
+
+char *bridge_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool object, bool lean,
+                  LLVMMemoryBufferRef *code) {
+    struct Pipeline : legacy::PassManager {
+        bool lean;
+        void add(Pass *pass) override {
+            const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+            if (lean && info && info->getPassArgument() == PASS_NAME_SLSR)
+                delete pass;
+            else
+                PassManager::add(pass);
+        }
+    };
+    SmallString<0> bytes;
+    raw_svector_ostream stream(bytes);
+    Pipeline pipeline;
+    pipeline.lean = lean;
+    TargetMachine &target = *reinterpret_cast<TargetMachine *>(machine);
+    if (lean)
+        target.setOptLevel(std::min(target.getOptLevel(), CodeGenOptLevel::Default));
+    bool failed = target.addPassesToEmitFile(pipeline, stream, nullptr,
+                                             object ? CodeGenFileType::ObjectFile
+                                                    : CodeGenFileType::AssemblyFile);
+    if (!failed)
+        pipeline.run(*unwrap(module));
+    *code = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.data(), bytes.size(), "");
+    return failed ? LLVMCreateMessage("this target cannot write a file of that type") : nullptr;
+}
+
+unsigned bridge_largest_function(LLVMModuleRef module) {
+    unsigned largest = 0;
+    for (const Function &function : *unwrap(module))
+        largest = std::max(largest, function.getInstructionCount());
+    return largest;
 }
 
 unsigned bridge_bitcode_producer(SpillwayBytes ir) {

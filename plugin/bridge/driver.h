@@ -21,6 +21,12 @@ bool bridge_target_has_processor(LLVMTargetRef target, const char *triple, const
 void bridge_use_llc_defaults(LLVMTargetMachineRef machine, LLVMModuleRef module);
 void bridge_fuse_all_fp(LLVMTargetMachineRef machine);
 void bridge_separate_sections(LLVMTargetMachineRef machine);
+// As LLVMTargetMachineEmitToMemoryBuffer. `lean` does without GVN and straight-line strength
+// reduction, which take a third of the time for a large kernel.
+char *bridge_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool object, bool lean,
+                  LLVMMemoryBufferRef *code);
+// The instructions of its largest function.
+unsigned bridge_largest_function(LLVMModuleRef module);
 
 // The major version of the LLVM that wrote this bitcode, or 0 if it does not say.
 unsigned bridge_bitcode_producer(SpillwayBytes ir);

@@ -78,9 +78,14 @@ const char *compare_atomics(Arena *arena, CodeListing theirs, CodeListing ours);
 // Copies from their descriptors into ours what is up to a compiler and no concern of the code.
 void adopt_launch_settings(Guard *guard);
 
+// reducible.c
+
+// Changes the graph until each loop has one entry. Returns NULL if that takes too many steps.
+const Cfg *make_reducible(Arena *arena, Function *graph);
+
 // workload.c
 
-// Returns NULL if there is no code, or a loop with several entries.
+// Returns NULL if there is no code, or its loops cannot be told apart.
 const Workload *measure_listing(Arena *arena, const Target *target, CodeListing code,
                                 uint32_t entry_offset);
 

@@ -194,8 +194,8 @@ const Workload *measure_listing(Arena *arena, const Target *target, CodeListing 
     Reader r = {arena, code, NEW(arena, Flow, code.count + 1), .graph = function_new(arena, "")};
     find_flows(&r);
     build_graph(&r, entry);
-    const Cfg *cfg = analyse_cfg(arena, r.graph);
-    if (!cfg->regular)
+    const Cfg *cfg = make_reducible(arena, r.graph);
+    if (!cfg)
         return NULL;
     guess_frequencies(&r, cfg);
     Trace trace = trace_new(arena, r.graph);

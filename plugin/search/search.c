@@ -49,20 +49,22 @@ bool measure_candidate(const Search *search, Candidate *candidate) {
     return finished;
 }
 
-// Its trial is then the slowest of all, and the guard will hold our code against a compiler's.
+// Where LLVM's code must spill to memory its trial is the slowest of all, and the guard will hold
+// ours against a compiler's anyway.
 static bool spares_stock(const Search *search) {
-    return search->context->options->quick && search->best_case.vgpr_spills &&
-           search->generator.input->facts.kernel;
+    return search->context->options->quick && search->generator.input->facts.kernel &&
+           search->estimated.vgpr_spills && !search->context->target->allocatable.regs[FILE_AGPR];
 }
 
-// The first version without spills stands in for LLVM's, so that the others have one to beat.
+// The first version on trial stands in for LLVM's, so that the others have one to beat.
 static void presume_stock(Search *search, const Figures *first) {
     Figures *stock = &search->stock.figures;
     stock->workload = first->workload;
     stock->tier = first->tier;
+    stock->vgpr_spills = MAX(stock->vgpr_spills, first->vgpr_spills + 1);
     stock->scratch = INT32_MAX;
     search->stock.state = CANDIDATE_MEASURED;
-    search->presumed = true;
+    search->presumed = search->needs_hints = true; // trials without them are slow too
 }
 
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
@@ -134,7 +136,7 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
         settle_for(search, candidate, "LLVM's code cannot be better");
         return;
     }
-    if (spares_stock(search) && !is_measured(&search->stock) && !figures->vgpr_spills)
+    if (spares_stock(search) && !is_measured(&search->stock))
         presume_stock(search, figures);
     measure_stock(search);
     if (!is_measured(&search->stock))

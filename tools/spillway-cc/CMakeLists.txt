@@ -1,5 +1,5 @@
 # It loads the library only when it meets a kernel, since that takes longer than all else it does.
-add_executable(spillway-cc main.c words.c process.c jobs.c link.c unit.c remarks.c)
+add_executable(spillway-cc main.c words.c process.c jobs.c early.c link.c unit.c remarks.c)
 target_include_directories(spillway-cc PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(spillway-cc PRIVATE spillway-core ${CMAKE_DL_LIBS})
 add_dependencies(spillway-cc spillway)

@@ -37,14 +37,9 @@ static Words ask_for_jobs(Arena *arena, Words words) {
     return asking;
 }
 
-Jobs list_gpu_jobs(Arena *arena, Command driver) {
+Jobs read_gpu_jobs(Arena *arena, const char *path) {
     Jobs jobs = {0};
-    driver.log = driver.words.count ? temporary_path(arena, "jobs") : NULL;
-    if (!driver.log)
-        return jobs;
-    driver.words = ask_for_jobs(arena, driver.words);
-    setenv("TMPDIR", temporary_path(arena, "."), true); // some versions leave folders behind
-    const char *text = run_command(arena, &driver) ? NULL : read_file(arena, driver.log).data;
+    const char *text = read_file(arena, path).data;
     while (text && *text) {
         if (!after_prefix(text, " \"")) { // a message, whose quotes need not pair
             text = strchrnul(text, '\n');
@@ -57,6 +52,15 @@ Jobs list_gpu_jobs(Arena *arena, Command driver) {
             PUSH(arena, jobs, job);
     }
     return jobs;
+}
+
+Jobs list_gpu_jobs(Arena *arena, Command driver) {
+    driver.log = driver.words.count ? temporary_path(arena, "jobs") : NULL;
+    if (!driver.log)
+        return (Jobs){0};
+    driver.words = ask_for_jobs(arena, driver.words);
+    setenv("TMPDIR", temporary_path(arena, "."), true); // some versions leave folders behind
+    return run_command(arena, &driver) ? (Jobs){0} : read_gpu_jobs(arena, driver.log);
 }
 
 // Returns where the random digits start, or the name's length if it has none.

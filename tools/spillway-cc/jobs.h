@@ -11,6 +11,8 @@ Command find_parent_driver(Arena *arena);
 
 // Those that compile or assemble for the GPU.
 Jobs list_gpu_jobs(Arena *arena, Command driver);
+// From the file "jobs" that this has left in its temporary folder.
+Jobs read_gpu_jobs(Arena *arena, const char *path);
 
 // The job that generated the code in this object. Temporary names differ from run to run, so it
 // may be ambiguous. Returns NULL then, and if there is none.

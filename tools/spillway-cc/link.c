@@ -1,6 +1,6 @@
 #include "link.h"
 
-#include "jobs.h"
+#include "early.h"
 #include "remarks.h"
 #include "unit.h"
 
@@ -208,7 +208,7 @@ static void find_compiled_units(Link *link) {
             continue;
         if (!inputs.count) {
             inputs = expand_response_files(link->arena, link->driver.words);
-            jobs = list_gpu_jobs(link->arena, (Command){link->driver.program, .words = inputs});
+            jobs = gpu_jobs_of(link->arena, (Command){link->driver.program, .words = inputs});
         }
         if (has_word(inputs, object)) { // an earlier command compiled it
             if (strstr(basename(object), "amdgcn-amd-amdhsa"))

@@ -1,7 +1,7 @@
 // spillway-cc: runs the user's compiler, and lets Spillway generate the GPU's code where that is
 // better. docs/spillway-cc.md says how.
 #include "common/tool.h"
-#include "jobs.h"
+#include "early.h"
 #include "link.h"
 #include "passes/options.h"
 #include "remarks.h"
@@ -45,16 +45,16 @@ static bool is_query(Words words) {
     return false;
 }
 
-// As OpenCL does with -c. No linker runs then.
-static bool makes_gpu_objects(Words words) {
+// As for OpenCL.
+static bool targets_gpu(Words words) {
     const char *target = option_value(words, "-target");
     foreach_item (word, words)
         target = after_prefix(*word, "--target=") ? after_prefix(*word, "--target=") : target;
-    return target && after_prefix(target, "amdg") && has_word(words, "-c");
+    return target && after_prefix(target, "amdg");
 }
 
 static void improve_objects(Arena *arena, Words words) {
-    Jobs jobs = list_gpu_jobs(arena, (Command){.words = words});
+    Jobs jobs = gpu_jobs_of(arena, (Command){.words = words});
     foreach_item (job, jobs) {
         Unit unit = {.object = option_value(*job, "-o")};
         const Words *origin = find_job(jobs, unit.object);
@@ -93,14 +93,17 @@ static void launch(Arena *arena, Words words) {
     if (!expanded.count || is_query(expanded))
         exec_command(arena, &compiler);
     check_options(arena);
+    forget_early_jobs();
     export_remark_options(expanded);
-    if (!makes_gpu_objects(expanded)) {
+    bool makes_objects = targets_gpu(expanded) && has_word(expanded, "-c"); // no linker runs then
+    if (!makes_objects)
         offer_stand_in(arena);
+    if (!targets_gpu(expanded))
         exec_command(arena, &compiler);
-    }
     defer_signals();
+    start_early_jobs(arena, expanded);
     int status = run_command(arena, &compiler);
-    if (!status)
+    if (!status && makes_objects)
         improve_objects(arena, expanded);
     finish(status);
 }

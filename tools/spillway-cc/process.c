@@ -19,6 +19,7 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, OPEN_FOLDERS = 8 };
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
 static volatile sig_atomic_t child, received;
+static pid_t helper;
 static char folder[PATH_MAX];
 
 static void pass_on(int signal_number) {
@@ -99,6 +100,22 @@ int run_isolated(bool (*work)(void *context), void *context) {
     return status;
 }
 
+// In a process group of its own, so that its children end with it.
+void start_beside(bool (*work)(void *context), void *context) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pid_t started = fork();
+    if (started >= 0)
+        setpgid(started, started);
+    if (started) {
+        helper = MAX(started, 0);
+        return;
+    }
+    handle_signals(SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    redirect("/dev/null");
+    _exit(work(context) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
 const char *temporary_path(Arena *arena, const char *format, ...) {
     if (!*folder) {
         const char *parent = getenv("TMPDIR");
@@ -123,6 +140,10 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 void finish(int status) {
+    if (helper && !kill(-helper, SIGKILL)) {
+        while (waitpid(-helper, NULL, 0) > 0 || errno == EINTR) {
+        }
+    }
     if (*folder)
         nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     int signal_number = received ? received : WIFSIGNALED(status) ? WTERMSIG(status) : 0;

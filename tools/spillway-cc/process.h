@@ -19,6 +19,8 @@ void defer_signals(void);
 int run_command(Arena *arena, const Command *command);
 // Calls `work` in a child without input or output, where a crash does no harm.
 int run_isolated(bool (*work)(void *context), void *context);
+// The same, but it does not wait. There can be one such child, and `finish` ends it.
+void start_beside(bool (*work)(void *context), void *context);
 
 // A path in a private folder, or NULL if there can be none.
 const char *temporary_path(Arena *arena, const char *format, ...)

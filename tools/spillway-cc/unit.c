@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "common/tool.h"
-#include "jobs.h"
+#include "early.h"
 #include "remarks.h"
 
 #include <dlfcn.h>
@@ -111,9 +111,8 @@ static const char *make_ir(void *context, SpillwayBytes *ir) {
         Words job = w->unit->command;
         if (!is_regular_file(job.items[job.count - 1]))
             return "its source is no file that can be read twice";
-        path = arena_format(w->arena, "%s.bc", w->output);
-        if (run_command(w->arena, &(Command){.words = emit_bitcode(w->arena, job, path)}))
-            return "the compiler failed to write its IR";
+        if (!(path = bitcode_of(w->arena, job, arena_format(w->arena, "%s.bc", w->output))))
+            return "the compiler reads a pipe, or failed to write its IR";
     }
     *ir = read_file(w->arena, path);
     return ir->data ? NULL : "the compiler wrote no IR";

@@ -50,20 +50,21 @@ static int width_of(const Assigner *assigner, uint32_t reg) {
 
 static void settle(Assigner *assigner, uint32_t reg, int place) {
     assigner->places[reg] = place;
-    foreach_segment (segment, &assigner->ranges, reg) {
-        for (int half = 0; half < places_per_word(assigner, reg); half++)
-            take_place(&assigner->interference, place + segment->word * assigner->split + half,
-                       segment->begin, segment->end);
-    }
+    foreach_segment (segment, &assigner->ranges, reg)
+        take_place(&assigner->interference, place + segment->word * assigner->split,
+                   places_per_word(assigner, reg), segment->begin, segment->end);
 }
 
 // The places at which the register cannot start.
 static Places blocked_places(const Assigner *assigner, uint32_t reg) {
-    Places blocked = {0};
+    Places blocked = {0}, taken;
+    const Segment *last = NULL; // the words of a tuple mostly share their times
     foreach_segment (segment, &assigner->ranges, reg) {
+        if (!last || last->begin != segment->begin || last->end != segment->end)
+            taken = find_taken(&assigner->interference, segment->begin, segment->end);
+        last = segment;
         for (int half = 0; half < places_per_word(assigner, reg); half++)
-            find_taken(&assigner->interference, segment->begin, segment->end,
-                       segment->word * assigner->split + half, &blocked);
+            add_shifted(&blocked, &taken, segment->word * assigner->split + half);
     }
     return blocked;
 }
@@ -134,7 +135,7 @@ static int find_place(const Assigner *assigner, uint32_t reg) {
 static void take_masked(Assigner *assigner, const RegMask *mask, uint32_t begin, uint32_t end) {
     for (int place = 0; assigner->file == FILE_VGPR && place < assigner->room; place++) {
         if (mask_has(mask, (unsigned)(place / assigner->split)))
-            take_place(&assigner->interference, place, begin, end);
+            take_place(&assigner->interference, place, 1, begin, end);
     }
 }
 

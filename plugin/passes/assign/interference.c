@@ -9,9 +9,9 @@ Interference interference_new(Arena *arena, uint32_t times, int places) {
                           NEW(arena, uint64_t, spans), NEW(arena, uint64_t, spans)};
 }
 
-void take_place(Interference *interference, int place, uint32_t begin, uint32_t end) {
+void take_place(Interference *interference, int place, int count, uint32_t begin, uint32_t end) {
     size_t words = (size_t)interference->words, index = (size_t)place / 64;
-    uint64_t bit = (uint64_t)1 << place % 64;
+    uint64_t bit = (((uint64_t)1 << count) - 1) << place % 64;
     for (uint32_t time = begin; time < end && index < words;) {
         uint32_t span = time / SPAN, stop = MIN(end, (span + 1) * SPAN);
         bool whole = stop - time == SPAN;
@@ -28,8 +28,7 @@ static void unite(Places *places, const uint64_t *sets, size_t index, size_t wor
         places->bits[i] |= sets[index * words + i];
 }
 
-void find_taken(const Interference *interference, uint32_t begin, uint32_t end, int shift,
-                Places *found) {
+Places find_taken(const Interference *interference, uint32_t begin, uint32_t end) {
     size_t words = (size_t)interference->words;
     Places taken = {0};
     for (uint32_t time = begin; time < end;) {
@@ -40,9 +39,13 @@ void find_taken(const Interference *interference, uint32_t begin, uint32_t end, 
             unite(&taken, interference->at, time, words);
         time = stop;
     }
-    for (size_t i = 0; i < words; i++) {
-        found->bits[i] |= taken.bits[i] >> shift;
-        if (shift && i + 1 < words)
-            found->bits[i] |= taken.bits[i + 1] << (64 - shift);
+    return taken;
+}
+
+void add_shifted(Places *places, const Places *taken, int shift) {
+    for (size_t i = 0; i < COUNT_OF(places->bits); i++) {
+        places->bits[i] |= taken->bits[i] >> shift;
+        if (shift && i + 1 < COUNT_OF(places->bits))
+            places->bits[i] |= taken->bits[i + 1] << (64 - shift);
     }
 }

@@ -19,11 +19,12 @@ typedef struct {
 } Interference;
 
 Interference interference_new(Arena *arena, uint32_t times, int places);
-// Times run from `begin` up to, not including, `end`.
-void take_place(Interference *interference, int place, uint32_t begin, uint32_t end);
-// Adds each place p for which p + shift is taken at any of those times. `shift` is below 64.
-void find_taken(const Interference *interference, uint32_t begin, uint32_t end, int shift,
-                Places *found);
+// Times run from `begin` up to, not including, `end`. Two places must be those of one register.
+void take_place(Interference *interference, int place, int count, uint32_t begin, uint32_t end);
+// The places that are taken at any of those times.
+Places find_taken(const Interference *interference, uint32_t begin, uint32_t end);
+// Adds each place p for which p + shift is taken. `shift` is below 64.
+void add_shifted(Places *places, const Places *taken, int shift);
 
 static inline bool has_place(const Places *places, int place) {
     return places->bits[place / 64] >> place % 64 & 1;
