@@ -130,10 +130,14 @@ static void set_llvm_options(Work *w, void *library) {
 }
 
 // The whole search would take a build far past twice its time. It runs if the user asks for it.
-static const char *default_options(void) {
+static void limit_effort(Work *w) {
     const char *given = getenv("SPILLWAY_OPTIONS");
-    bool asked = given && (strstr(given, "-spillway-passes") || strstr(given, "-spillway-quick"));
-    return asked ? NULL : "-spillway-quick";
+    if (given && (strstr(given, "-spillway-passes") || strstr(given, "-spillway-quick")))
+        return;
+    w->request.options = "-spillway-quick";
+    // LLVM would schedule a region that is short of registers up to twice more, for no mean gain.
+    PUSH(w->arena, w->llvm_options, "-amdgpu-disable-unclustered-high-rp-reschedule");
+    PUSH(w->arena, w->llvm_options, "-amdgpu-disable-clustered-low-occupancy-reschedule");
 }
 
 static bool run_guard(void *context) {
@@ -146,8 +150,8 @@ static bool run_guard(void *context) {
     PUSH(w->arena, w->llvm_options, "Spillway's LLVM");
     w->request = (SpillwayRequest){.file_type = SPILLWAY_OBJECT,
                                    .opt_level = unit->bitcode ? SPILLWAY_O2 : SPILLWAY_O0,
-                                   .options = default_options(),
                                    .want_remarks = wants_remarks_of_passes()};
+    limit_effort(w);
     for (uint32_t i = 1; i < unit->command.count; i++)
         (unit->bitcode ? read_linker_option : read_compiler_option)(w, unit->command.items[i - 1],
                                                                     unit->command.items[i]);
