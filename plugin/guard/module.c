@@ -3,6 +3,7 @@
 #include "bridge/driver.h"
 #include "codegen/facts.h"
 #include "guard/guard.h"
+#include "rewrite/effects.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
@@ -15,7 +16,7 @@ typedef struct {
     LLVMValueRef ir;
     const char *name;
     IdList callees;
-    bool tied, needed;
+    bool tied, needed, writes_mode;
     uint32_t visitor; // the last kernel whose walk came by, counted from 1
 } CallNode;
 
@@ -80,6 +81,7 @@ static bool takes_function_address(LLVMValueRef instr) {
 
 static void read_body(CallGraph *graph, CallNode *node, bool unmarked_atomics) {
     node->tied = !is_kernel(node->ir) && bridge_has_address_taken(node->ir);
+    node->writes_mode = writes_mode(node->ir);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(node->ir); block;
          block = LLVMGetNextBasicBlock(block)) {
         for (LLVMValueRef instr = LLVMGetFirstInstruction(block); instr;
@@ -100,6 +102,8 @@ static void follow_calls(CallGraph *graph, uint32_t start, uint32_t visitor,
     for (uint32_t i = 0; i < reached.count; i++) {
         CallNode *node = &graph->nodes.items[reached.items[i]];
         kernel->tied |= node->tied;
+        if (node->writes_mode && kernel->ruling == RULING_OPEN)
+            decide(kernel, RULING_EXCLUDED, "it writes the mode register");
         node->needed |= kernel->ruling == RULING_OPEN;
         if (i)
             PUSH(graph->arena, kernel->callees, node->name);

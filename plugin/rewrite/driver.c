@@ -2,6 +2,7 @@
 #include "rewrite/rewrite.h"
 
 #include "bridge/barriers.h"
+#include "rewrite/effects.h"
 #include "rewrite/survey.h"
 #include "rewrite/tuning.h"
 #include "rewrite/verdict.h"
@@ -191,7 +192,18 @@ static void drop_variable_records(LLVMValueRef function) {
     }
 }
 
-static bool rewrite_kernel(Session *session, LLVMValueRef function) {
+static bool makes_calls(LLVMValueRef function) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        foreach_ir_instr (instr, block) {
+            if (is_real_call(instr))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool rewrite_kernel(Session *session, LLVMValueRef function, bool callee_writes_mode) {
     Arena arena = {0};
     Remarks remarks = {.arena = &arena}, surveyed = {.arena = &arena};
     Job job = {.session = session,
@@ -199,7 +211,12 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function) {
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
     Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS}, 0};
-    if (session->options.force_rewrites) {
+    if (writes_mode(function) || (callee_writes_mode && makes_calls(function))) {
+        remark(job.remarks, REMARK_MISSED, REWRITE_PASS, "Refused", NULL,
+               "rewrote nothing: {Reason:s}",
+               "it may write the mode register, and LLVM could then round otherwise");
+        plan.set = 0;
+    } else if (session->options.force_rewrites) {
         LLVMValueRef copy = rewrite_copy(&job, &plan, &(Applied){0});
         // Even so, a wide vector may be more than LLVM can allocate.
         if (copy && !compile_aside(session, new_log(&job, NULL), copy, &session->options, false,
@@ -240,11 +257,16 @@ static bool is_selected(const Session *session, LLVMValueRef function) {
 }
 
 bool rewrite_module(Session *session, LLVMModuleRef module) {
-    bool changed = false;
+    bool changed = false, callee_writes_mode = false;
     if (!session->options.trials && !session->options.force_rewrites)
         return false;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        changed |= is_selected(session, function) && rewrite_kernel(session, function);
+        callee_writes_mode |=
+            LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv && writes_mode(function);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        changed |=
+            is_selected(session, function) && rewrite_kernel(session, function, callee_writes_mode);
     return changed;
 }

@@ -121,6 +121,21 @@ bool counts_loads_by_hand(const Kernel *kernel) {
     return false;
 }
 
+bool writes_mode(LLVMValueRef function) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        foreach_ir_instr (instr, block) {
+            AsmEffects text;
+            if (is_assembly(instr, &text) ? text.writes_mode
+                                          : calls_intrinsic(instr, "llvm.amdgcn.s.setreg") ||
+                                                calls_intrinsic(instr, "llvm.set.") ||
+                                                calls_intrinsic(instr, "llvm.reset."))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_global(LLVMValueRef pointer) {
     return address_space(pointer) == SPACE_GLOBAL || address_space(pointer) == SPACE_CONSTANT;
 }

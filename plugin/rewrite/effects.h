@@ -19,6 +19,10 @@ Effect effect_of(LLVMValueRef instr);
 // Whether the author waits for loads by their number, which a moved load would change.
 bool counts_loads_by_hand(const Kernel *kernel);
 
+// Whether the function itself sets rounding, denormals or overflow. IR does not tie arithmetic to
+// such a write, so on other IR, LLVM may move it to the write's other side.
+bool writes_mode(LLVMValueRef function);
+
 // A plain read of global memory: a load, a small memcpy, or a buffer load.
 typedef struct {
     LLVMValueRef pointer;
