@@ -110,7 +110,7 @@ static void emit(Compilation *c, const Options *options) {
 }
 
 static void run_steps(Compilation *c) {
-    Options options;
+    Options options = {0};
     if (!check_request(c->job, &options) || !start_record(c) || !parse(c))
         return;
     c->machine = create_machine(c->job, c->module);
