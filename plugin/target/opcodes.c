@@ -67,6 +67,10 @@ static uint32_t flags_of(const char *name, uint64_t flags, Unit unit) {
         result |= INSTR_HAND_SCHEDULED;
     if (matches(name, "S_BARRIER|S_BARRIER_WAIT"))
         result |= INSTR_BARRIER;
+    // On gfx12 each barrier's fence waits for the cache invalidation behind the last one. LLVM adds
+    // both late, so the work that hides this wait must stay between the two barriers.
+    if (matches(name, "S_BARRIER_SIGNAL_IMM"))
+        result |= INSTR_WALL;
     // Exports are grouped by LLVM for the hardware's sake, and the others become writes of exec.
     if (flags & FLAG(EXP) || matches(name, "SI_INIT_*|SI_WHOLE_WAVE_*|ADJCALLSTACK*"))
         result |= INSTR_WALL;
