@@ -2,10 +2,10 @@
 // is tried that the budget or the model rules out.
 #include "advice/advice.h"
 
-#include "advice/ir_walk.h"
 #include "advice/remedies.h"
 #include "bridge/versions.h"
 #include "codegen/aside.h"
+#include "codegen/ir_walk.h"
 #include "explain/problem.h"
 
 enum { USUAL_GROUP_SIZE = 256, MORE_TRIALS = 4 };
@@ -122,7 +122,7 @@ static void plan_remedies(Plan *plan, const Options *options) {
 static bool has_unknown_call(LLVMValueRef kernel) {
     for (LLVMValueRef function = LLVMGetFirstFunction(LLVMGetGlobalParent(kernel)); function;
          function = LLVMGetNextFunction(function)) {
-        foreach_in_function(instr, function) {
+        foreach_in_function (instr, function) {
             if (real_callee(instr) && !is_defined_function(real_callee(instr)))
                 return true;
         }

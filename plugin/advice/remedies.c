@@ -1,8 +1,8 @@
 #include "advice/remedies.h"
 
-#include "advice/ir_walk.h"
 #include "bridge/aside.h"
 #include "bridge/versions.h"
+#include "codegen/ir_walk.h"
 #include "codegen/source.h"
 
 #include <string.h>
@@ -51,7 +51,7 @@ typedef LIST(LLVMValueRef) Functions;
 // A reserved name is a library's, which the author cannot mark.
 static void mark_callees(Arena *arena, LLVMValueRef caller, Functions *marked) {
     unsigned always = attribute_kind("alwaysinline"), never = attribute_kind("noinline");
-    foreach_in_function(instr, caller) {
+    foreach_in_function (instr, caller) {
         LLVMValueRef callee = real_callee(instr);
         size_t length;
         if (!callee || !is_defined_function(callee) ||

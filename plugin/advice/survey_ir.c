@@ -1,8 +1,8 @@
 // Finds the calls and the private variables that LLVM IR still has once the code is final.
 #include "advice/advice.h"
 
-#include "advice/ir_walk.h"
 #include "bridge/source.h"
+#include "codegen/ir_walk.h"
 #include "codegen/source.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -162,7 +162,7 @@ static bool is_opencl_kernel(LLVMValueRef function) {
 void survey_ir(Session *session, Record *record) {
     Diagnosis *diagnosis = record->diagnosis;
     PointerMap seen = {0};
-    foreach_in_function(instr, record->ir) {
+    foreach_in_function (instr, record->ir) {
         LLVMValueRef callee = real_callee(instr);
         if (callee)
             note_call(session, record, instr);

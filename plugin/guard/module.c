@@ -2,6 +2,7 @@
 #include "bridge/barriers.h"
 #include "bridge/driver.h"
 #include "codegen/facts.h"
+#include "codegen/ir_walk.h"
 #include "guard/guard.h"
 #include "rewrite/effects.h"
 
@@ -82,16 +83,12 @@ static bool takes_function_address(LLVMValueRef instr) {
 static void read_body(CallGraph *graph, CallNode *node, bool unmarked_atomics) {
     node->tied = !is_kernel(node->ir) && bridge_has_address_taken(node->ir);
     node->writes_mode = writes_mode(node->ir);
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(node->ir); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef instr = LLVMGetFirstInstruction(block); instr;
-             instr = LLVMGetNextInstruction(instr)) {
-            node->tied |= takes_function_address(instr);
-            if (LLVMIsACallInst(instr))
-                note_call(graph, node, LLVMGetCalledValue(instr));
-            else if (unmarked_atomics && LLVMIsAAtomicRMWInst(instr))
-                keep_atomic_native(instr);
-        }
+    foreach_in_function (instr, node->ir) {
+        node->tied |= takes_function_address(instr);
+        if (LLVMIsACallInst(instr))
+            note_call(graph, node, LLVMGetCalledValue(instr));
+        else if (unmarked_atomics && LLVMIsAAtomicRMWInst(instr))
+            keep_atomic_native(instr);
     }
 }
 

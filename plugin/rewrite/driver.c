@@ -2,6 +2,7 @@
 #include "rewrite/rewrite.h"
 
 #include "bridge/barriers.h"
+#include "codegen/ir_walk.h"
 #include "rewrite/effects.h"
 #include "rewrite/survey.h"
 #include "rewrite/tuning.h"
@@ -185,20 +186,14 @@ static Plan choose(Job *job, Plan plan) {
 }
 
 static void drop_variable_records(LLVMValueRef function) {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        foreach_ir_instr (instr, block)
-            bridge_drop_value_records(instr);
-    }
+    foreach_in_function (instr, function)
+        bridge_drop_value_records(instr);
 }
 
 static bool makes_calls(LLVMValueRef function) {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        foreach_ir_instr (instr, block) {
-            if (is_real_call(instr))
-                return true;
-        }
+    foreach_in_function (instr, function) {
+        if (is_real_call(instr))
+            return true;
     }
     return false;
 }

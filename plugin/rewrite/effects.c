@@ -1,5 +1,7 @@
 #include "rewrite/effects.h"
 
+#include "codegen/ir_walk.h"
+
 #include <string.h>
 
 enum { MAX_COPY_BYTES = 64 };
@@ -122,16 +124,13 @@ bool counts_loads_by_hand(const Kernel *kernel) {
 }
 
 bool writes_mode(LLVMValueRef function) {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        foreach_ir_instr (instr, block) {
-            AsmEffects text;
-            if (is_assembly(instr, &text) ? text.writes_mode
-                                          : calls_intrinsic(instr, "llvm.amdgcn.s.setreg") ||
-                                                calls_intrinsic(instr, "llvm.set.") ||
-                                                calls_intrinsic(instr, "llvm.reset."))
-                return true;
-        }
+    foreach_in_function (instr, function) {
+        AsmEffects text;
+        if (is_assembly(instr, &text)
+                ? text.writes_mode
+                : calls_intrinsic(instr, "llvm.amdgcn.s.setreg") ||
+                      calls_intrinsic(instr, "llvm.set.") || calls_intrinsic(instr, "llvm.reset."))
+            return true;
     }
     return false;
 }

@@ -1,5 +1,7 @@
 #include "rewrite/fusion.h"
 
+#include "codegen/ir_walk.h"
+
 static bool is_sum(LLVMValueRef instr) {
     return opcode_of(instr) == LLVMFAdd || opcode_of(instr) == LLVMFSub;
 }
@@ -40,19 +42,16 @@ static bool meet(const Kernel *kernel, Node **heads, LLVMValueRef product, LLVMV
 
 static uint64_t count_in(const Kernel *kernel, Node **heads, LLVMValueRef function) {
     uint64_t count = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        foreach_ir_instr (instr, block) {
-            if (function == kernel->function && is_real_call(instr) &&
-                LLVMIsAFunction(LLVMGetCalledValue(instr)) && LLVMGetCalledValue(instr) != function)
-                count += count_in(kernel, heads, LLVMGetCalledValue(instr));
-            for (int i = 0; i < 2 && is_sum(instr); i++) {
-                LLVMValueRef product = product_behind(LLVMGetOperand(instr, i));
-                // Of two products, LLVM takes the one with fewer uses.
-                if (product && meet(kernel, heads, product, instr))
-                    count += (uint64_t)bytes_of(kernel, LLVMTypeOf(instr))
-                             << (16 * i + (only_user(product) ? 0 : 32));
-            }
+    foreach_in_function (instr, function) {
+        if (function == kernel->function && is_real_call(instr) &&
+            LLVMIsAFunction(LLVMGetCalledValue(instr)) && LLVMGetCalledValue(instr) != function)
+            count += count_in(kernel, heads, LLVMGetCalledValue(instr));
+        for (int i = 0; i < 2 && is_sum(instr); i++) {
+            LLVMValueRef product = product_behind(LLVMGetOperand(instr, i));
+            // Of two products, LLVM takes the one with fewer uses.
+            if (product && meet(kernel, heads, product, instr))
+                count += (uint64_t)bytes_of(kernel, LLVMTypeOf(instr))
+                         << (16 * i + (only_user(product) ? 0 : 32));
         }
     }
     return count;

@@ -1,9 +1,10 @@
 // Walking LLVM IR.
-#ifndef SPILLWAY_ADVICE_IR_WALK_H
-#define SPILLWAY_ADVICE_IR_WALK_H
+#ifndef SPILLWAY_CODEGEN_IR_WALK_H
+#define SPILLWAY_CODEGEN_IR_WALK_H
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 // Pass NULL for the first. Returns NULL behind the last.
 static inline LLVMValueRef next_in_function(LLVMValueRef function, LLVMValueRef instr) {
