@@ -115,6 +115,13 @@ bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value) {
     return versions::isUniform(analyses->get<UniformityInfoAnalysis>(), unwrap(value));
 }
 
+bool bridge_is_well_defined(Analyses *analyses, LLVMValueRef value, LLVMValueRef at) {
+    const DominatorTree *tree = &analyses->get<DominatorTreeAnalysis>();
+    // Asked apart, LLVM also knows that what a branch has compared is no poison.
+    return isGuaranteedNotToBePoison(unwrap(value), nullptr, unwrap<Instruction>(at), tree) &&
+           isGuaranteedNotToBeUndef(unwrap(value), nullptr, unwrap<Instruction>(at), tree);
+}
+
 // Scalar evolution knows loops, and value tracking knows remainders and clamps.
 static ConstantRange rangeOf(ScalarEvolution &evolution, Value *value) {
     if (!value->getType()->isPointerTy()) {

@@ -30,6 +30,8 @@ bool bridge_loop_ends(Analyses *analyses, LLVMBasicBlockRef header);
 
 // Whether all lanes of a wave have the same value where it is defined.
 bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value);
+// Whether it is neither undef nor poison when `at` runs.
+bool bridge_is_well_defined(Analyses *analyses, LLVMValueRef value, LLVMValueRef at);
 // The unsigned range of an integer, or of what a chain of getelementptr adds to its root.
 void bridge_range(Analyses *analyses, LLVMValueRef value, uint64_t *least, uint64_t *most);
 // Those that an integer, or each element of a vector, needs as a signed number.

@@ -89,9 +89,9 @@ void read_dynamic_lds(Session *session, LLVMValueRef kernel, Facts *facts) {
                          !dynamic_lds_of(&session->options, NULL, &facts->dynamic_lds_bytes);
 }
 
-static void read_limits(Session *session, LLVMValueRef ir, Facts *facts) {
-    Arena *arena = &session->arena;
-    enum { LARGEST_GROUP = 1024, MOST_WAVES = 64, MOST_REGS = 1024 };
+enum { LARGEST_GROUP = 1024, MOST_WAVES = 64, MOST_REGS = 1024 };
+
+void read_limits(Arena *arena, LLVMValueRef ir, Facts *facts) {
     read_numbers(function_attribute(arena, ir, ATTRIBUTE_GROUP_SIZE), &facts->min_group_size,
                  &facts->max_group_size);
     if (!facts->min_group_size || facts->min_group_size > facts->max_group_size ||
@@ -109,7 +109,10 @@ static void read_limits(Session *session, LLVMValueRef ir, Facts *facts) {
     facts->num_vgpr = MIN(facts->num_vgpr, MOST_REGS);
     read_numbers(function_attribute(arena, ir, ATTRIBUTE_VGPR_BLOCK), &facts->vgpr_block, NULL);
     facts->vgpr_block = facts->vgpr_block == 16 || facts->vgpr_block == 32 ? facts->vgpr_block : 0;
-    const char *clause = function_attribute(arena, ir, ATTRIBUTE_CLAUSE);
+}
+
+static void read_longest_clause(Session *session, LLVMValueRef ir, Facts *facts) {
+    const char *clause = function_attribute(&session->arena, ir, ATTRIBUTE_CLAUSE);
     read_numbers(clause, &facts->max_clause, NULL);
     if (!clause)
         facts->max_clause = session->names.longest_clause;
@@ -155,7 +158,8 @@ Facts read_facts(Session *session, MachineFn *function) {
         .cu_mode = bridge_has_features(function, "+" FEATURE_CU_MODE),
     };
     read_registers(&session->names, function, &facts);
-    read_limits(session, info.ir, &facts);
+    read_limits(&session->arena, info.ir, &facts);
+    read_longest_clause(session, info.ir, &facts);
     char *own = bridge_target_info(function, false);
     facts.lds_bytes = MIN(info_number(own, INFO_LDS_SIZE), 1U << 30);
     LLVMDisposeMessage(own);

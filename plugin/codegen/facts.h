@@ -6,7 +6,8 @@
 
 // All but what depends on its calls.
 Facts read_facts(Session *session, MachineFn *function);
-// That part of it alone.
+// Parts of it, which need only the IR.
+void read_limits(Arena *arena, LLVMValueRef ir, Facts *facts);
 void read_dynamic_lds(Session *session, LLVMValueRef kernel, Facts *facts);
 
 // The value of a string attribute of a function, or NULL.

@@ -7,19 +7,6 @@ static bool is_pure(LLVMValueRef instr) {
            !bridge_is_convergent(instr);
 }
 
-static bool is_lds_load(LLVMValueRef instr) {
-    return opcode_of(instr) == LLVMLoad && address_space(LLVMGetOperand(instr, 0)) == SPACE_LDS;
-}
-
-static bool holds_numbers(LLVMTypeRef type) {
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        type = LLVMGetElementType(type);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind || kind == LLVMFloatTypeKind ||
-           kind == LLVMDoubleTypeKind ||
-           (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) % 8 == 0);
-}
-
 static LLVMTypeRef integer_type(const Kernel *kernel, LLVMValueRef value) {
     return LLVMIntTypeInContext(kernel->context, 8 * bytes_of(kernel, LLVMTypeOf(value)));
 }

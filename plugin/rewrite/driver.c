@@ -205,7 +205,7 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, bool callee_
                .arena = &arena,
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
-    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS}, 0};
+    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, MAX_TILES}, 0};
     if (writes_mode(function) || (callee_writes_mode && makes_calls(function))) {
         remark(job.remarks, REMARK_MISSED, REWRITE_PASS, "Refused", NULL,
                "rewrote nothing: {Reason:s}",

@@ -24,6 +24,8 @@ typedef struct {
     PointerMap values[ITERATION_COUNT]; // by instruction and, for guards, by node
     Guard guard;                        // that is open
     const Node *guarded;                // the block whose instructions go into it
+    Guard inner;                        // that is open within it, for an if within an if
+    const Node *nested;                 // the block whose instructions go into that one
     PointerMap guarded_values;
     const Node *needed_behind; // a block whose values in the open guard others may need
 } Issuer;
@@ -61,15 +63,24 @@ static LLVMValueRef both(Issuer *issuer, LLVMValueRef first, LLVMValueRef second
 
 static LLVMValueRef guard_of(Issuer *issuer, const Node *node, Iteration iteration);
 
+static bool forks(const Node *node) {
+    return node->successors.count == 2 && node->successors.items[0] != node->successors.items[1];
+}
+
+static LLVMValueRef branch_condition(Issuer *issuer, const Node *from, const Node *to,
+                                     Iteration iteration, LLVMValueRef before) {
+    LLVMValueRef taken = value_in(issuer, LLVMGetCondition(from->terminator), iteration);
+    return from->successors.items[0] == to
+               ? taken
+               : LLVMBuildNot(build_before(issuer->kernel, before), taken, "");
+}
+
 static LLVMValueRef edge_condition(Issuer *issuer, const Node *from, const Node *to,
                                    Iteration iteration) {
-    LLVMValueRef reached = guard_of(issuer, from, iteration), taken = NULL;
-    if (from->successors.count == 2 && from->successors.items[0] != from->successors.items[1]) {
-        taken = value_in(issuer, LLVMGetCondition(from->terminator), iteration);
-        if (from->successors.items[0] != to)
-            taken = LLVMBuildNot(build_before(issuer->kernel, issuer->outside), taken, "");
-    }
-    return both(issuer, reached, taken);
+    LLVMValueRef reached = guard_of(issuer, from, iteration);
+    return both(issuer, reached,
+                forks(from) ? branch_condition(issuer, from, to, iteration, issuer->outside)
+                            : NULL);
 }
 
 // NULL for a block that always runs.
@@ -117,6 +128,13 @@ static LLVMValueRef clone_for(Issuer *issuer, LLVMValueRef instr, Iteration iter
     return clone;
 }
 
+// Where an instruction of a block with an open guard goes.
+static LLVMValueRef place_within(const Issuer *issuer, const Node *node) {
+    return !issuer->nested          ? issuer->guard.end
+           : node == issuer->nested ? issuer->inner.end
+                                    : issuer->inner.branch;
+}
+
 static LLVMValueRef value_in(Issuer *issuer, LLVMValueRef value, Iteration iteration) {
     Kernel *kernel = issuer->kernel;
     const Chain *chain = issuer->batch->chain;
@@ -124,7 +142,8 @@ static LLVMValueRef value_in(Issuer *issuer, LLVMValueRef value, Iteration itera
     if (!step || (iteration == ITERATION_SAME && index_of(chain, step) < issuer->batch->at))
         return value;
     const Node *guarded = issuer->guarded;
-    bool inside = step->node == guarded && !LLVMIsAPHINode(value);
+    bool inside = guarded && (step->node == guarded || step->node == issuer->nested) &&
+                  !LLVMIsAPHINode(value);
     LLVMValueRef known = inside ? lookup(&issuer->guarded_values, value) : NULL;
     known = known ? known : lookup(&issuer->values[iteration], value);
     if (known || step->batch)
@@ -139,7 +158,7 @@ static LLVMValueRef value_in(Issuer *issuer, LLVMValueRef value, Iteration itera
         known = select_for_phi(issuer, step, iteration);
     } else {
         known = clone_for(issuer, value, iteration);
-        bridge_speculate(known, inside ? issuer->guard.end : issuer->outside);
+        bridge_speculate(known, inside ? place_within(issuer, step->node) : issuer->outside);
     }
     issuer->guarded = guarded;
     remember(kernel->arena, inside ? &issuer->guarded_values : &issuer->values[iteration], value,
@@ -176,33 +195,62 @@ static LLVMValueRef default_value(const Step *step) {
 }
 
 // Neighbours under one condition share their guard.
-static void enter_guard(Issuer *issuer, const Step *step, Iteration iteration,
+static void enter_guard(Issuer *issuer, const Node *node, Iteration iteration,
                         LLVMValueRef before) {
-    if (issuer->needed_behind && issuer->needed_behind != step->node) {
+    if (issuer->needed_behind && issuer->needed_behind != node) {
         issuer->guard = (Guard){0};
         issuer->outside = before;
-        issuer->needed_behind = NULL;
+        issuer->needed_behind = issuer->nested = NULL;
     }
-    LLVMValueRef condition = guard_of(issuer, step->node, iteration);
+    LLVMValueRef condition = guard_of(issuer, node, iteration);
     if (condition != issuer->guard.condition) {
         issuer->guard = condition ? open_guard(issuer->kernel, condition, before) : (Guard){0};
         issuer->outside = condition ? issuer->guard.branch : before;
         issuer->guarded_values = (PointerMap){0};
+        issuer->nested = NULL;
     }
-    if (condition && !step->is_load)
-        issuer->needed_behind = step->node;
+    issuer->guarded = condition ? node : NULL;
+}
+
+// Whether the block is an arm of one branch, and of no other.
+static bool is_arm(const Chain *chain, const Node *node) {
+    const Step *end = step_of(chain, node->terminator);
+    return end->place == PLACE_GUARDED && node->predecessors.count == 1 && forks(node->dominator);
+}
+
+static void enter_guards(Issuer *issuer, const Step *step, Iteration iteration,
+                         LLVMValueRef before) {
+    const Chain *chain = issuer->batch->chain;
+    const Node *node = step->node, *outer = node;
+    // An if within an if stays one, so that waves which skip the outer also skip its work.
+    if (is_arm(chain, node) && is_arm(chain, node->dominator))
+        outer = node->dominator;
+    enter_guard(issuer, outer, iteration, before);
+    if (issuer->guarded && !step->is_load)
+        issuer->needed_behind = outer;
+    if (issuer->nested == node)
+        return;
+    issuer->nested = NULL;
+    if (outer == node)
+        return;
+    LLVMValueRef end = issuer->guard.end;
+    issuer->inner =
+        open_guard(issuer->kernel, branch_condition(issuer, outer, node, iteration, end), end);
+    issuer->nested = node;
 }
 
 static LLVMValueRef issue_member(Issuer *issuer, const Step *step, Iteration iteration,
                                  LLVMValueRef before) {
     Kernel *kernel = issuer->kernel;
-    enter_guard(issuer, step, iteration, before);
-    bool guarded = issuer->guard.condition;
-    issuer->guarded = guarded ? step->node : NULL;
-    LLVMValueRef early = repeat(issuer, step, iteration, guarded ? issuer->guard.end : before);
+    enter_guards(issuer, step, iteration, before);
+    bool guarded = issuer->guarded;
+    LLVMValueRef early =
+        repeat(issuer, step, iteration, guarded ? place_within(issuer, step->node) : before);
     issuer->guarded = NULL;
     if (guarded) {
         remember(kernel->arena, &issuer->guarded_values, step->instr, early);
+        if (issuer->nested)
+            early = leave_guard(kernel, issuer->inner, early, step->fill);
         early = leave_guard(kernel, issuer->guard, early, step->fill);
     }
     remember(kernel->arena, &issuer->values[iteration], step->instr, early);
@@ -215,6 +263,7 @@ static LLVMValueRef *issue(Issuer *issuer, Iteration iteration, LLVMValueRef bef
     LLVMValueRef *values = NEW(issuer->kernel->arena, LLVMValueRef, members->count);
     issuer->outside = before;
     issuer->guard = (Guard){0};
+    issuer->nested = NULL;
     // A volatile load is waited for at once, and with it all loads ahead of it.
     for (uint32_t i = 0; i < members->count; i++) {
         if (members->items[i]->effect == EFFECT_PRIVATE && !members->items[i]->is_load)

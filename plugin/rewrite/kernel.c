@@ -1,5 +1,6 @@
 #include "rewrite/kernel.h"
 
+#include "codegen/facts.h"
 #include "codegen/source.h"
 #include "cost/timing.h"
 #include "rewrite/tuning.h"
@@ -105,8 +106,14 @@ static void read_processor(Kernel *kernel, LLVMTargetMachineRef machine) {
     const char *own = string_attribute(kernel, "target-cpu"), *name = *own ? own : general;
     kernel->generation = strncmp(name, "gfx1", 4) == 0 ? 10 + name[4] - '0' : 9;
     Target target;
-    if (target_init(&target, &(Facts){.processor = name}))
+    Facts facts = {.processor = name, .kernel = true};
+    read_limits(kernel->arena, kernel->function, &facts);
+    if (target_init(&target, &facts)) {
         kernel->multiply_slots = time_opcode(&target, "V_MUL_LO_U32").slots;
+        kernel->vector_words =
+            (uint32_t)(target.floor == FLOOR_NUM_VGPR ? target.allocatable.regs[FILE_VGPR]
+                                                      : vgprs_for_waves(&target, target.min_waves));
+    }
     LLVMDisposeMessage(general);
 }
 
@@ -259,9 +266,22 @@ uint32_t words_of(const Kernel *kernel, LLVMTypeRef type) {
     return (bytes_of(kernel, type) + 3) / 4;
 }
 
+bool holds_numbers(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        type = LLVMGetElementType(type);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind || kind == LLVMFloatTypeKind ||
+           kind == LLVMDoubleTypeKind ||
+           (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) % 8 == 0);
+}
+
 LLVMValueRef only_user(LLVMValueRef value) {
     LLVMUseRef use = LLVMGetFirstUse(value);
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+bool is_lds_load(LLVMValueRef instr) {
+    return opcode_of(instr) == LLVMLoad && address_space(LLVMGetOperand(instr, 0)) == SPACE_LDS;
 }
 
 bool is_real_call(LLVMValueRef instr) {

@@ -32,6 +32,7 @@ struct Node {
 // What a rewrite may spend.
 typedef struct {
     int prefetch_words, batch_words; // VGPRs for the loads of one batch
+    int tiles;
 } Allowance;
 
 typedef struct {
@@ -41,8 +42,9 @@ typedef struct {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     Analyses *analyses;
-    int generation;     // 9 for gfx90a, 11 for gfx1100
-    int multiply_slots; // of a product of 32 bits
+    int generation;        // 9 for gfx90a, 11 for gfx1100
+    int multiply_slots;    // of a product of 32 bits
+    uint32_t vector_words; // that it may hold without a spill; 0 for an unknown processor
     Allowance allowance;
     int largest_batch; // so far, in words
     unsigned inexact;  // the set of rewrites that have changed what LLVM fuses
@@ -93,6 +95,7 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 const char *intrinsic_name(LLVMValueRef value);
 bool calls_intrinsic(LLVMValueRef value, const char *prefix);
 bool is_assembly(LLVMValueRef instr, AsmEffects *text);
+bool is_lds_load(LLVMValueRef instr);
 // A call of neither an intrinsic nor inline assembly.
 bool is_real_call(LLVMValueRef instr);
 // "" if the function has no such attribute.
@@ -103,6 +106,8 @@ unsigned address_space(LLVMValueRef pointer);
 uint32_t bytes_of(const Kernel *kernel, LLVMTypeRef type);
 // The 32-bit registers that a value of the type takes.
 uint32_t words_of(const Kernel *kernel, LLVMTypeRef type);
+// Whether it is a number of whole bytes, or a vector of those.
+bool holds_numbers(LLVMTypeRef type);
 // NULL unless the value has exactly one use.
 LLVMValueRef only_user(LLVMValueRef value);
 

@@ -9,7 +9,9 @@
 double inline_calls(Kernel *kernel);
 double promote_arrays(Kernel *kernel);
 double unpack_vectors(Kernel *kernel);
+double tile_accumulators(Kernel *kernel);
 double narrow_products(Kernel *kernel);
+double share_divisors(Kernel *kernel);
 double share_bounds_checks(Kernel *kernel);
 double share_accumulators(Kernel *kernel);
 double prefetch_loads(Kernel *kernel);
@@ -26,7 +28,7 @@ typedef struct {
     double (*run)(Kernel *kernel);
 } Rewrite;
 
-enum { REWRITE_COUNT = 10, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
+enum { REWRITE_COUNT = 12, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
 typedef unsigned RewriteSet; // bit n stands for row n
 
 // In the order in which they run.

@@ -23,6 +23,16 @@ enum {
     MIN_WORDS_SAVED = 8,
     // Their difference costs one instruction, and a register for as long as the checks go on.
     MIN_BOUNDS_CHECKS = 4,
+    // What a division saves with an exact multiplier, beside one product.
+    CORRECTION_WORK = 8,
+    // That multiplier takes some 30 scalar instructions, which so many divisions repay.
+    MIN_DIVISIONS = 4,
+    // A matrix product needs at least so many VGPRs for its operands and addresses.
+    WORDS_BESIDE_ACCUMULATORS = 12,
+    // Four square tiles load twice as much from LDS, which then takes as long as the arithmetic.
+    MAX_TILES = 4,
+    // With fewer updates of each accumulator, tiles spill as much as steps do.
+    MIN_TILED_STEPS = 2,
     // The widest vector that the hardware can index.
     MAX_VECTOR_WORDS = 32,
     // A larger private array would take most of a wave's 256 VGPRs.
@@ -41,8 +51,10 @@ enum {
     MAX_SLICE = 128,      // instructions that compute one load's address and guard
     MAX_CROSSED = 256,    // writes and barriers that one load moves across
     MAX_SEARCHED = 20000, // instructions between a batch and the barrier before it
-    OPEN_BOUNDS = 4,      // limits that one index is compared with
-    OPEN_BATCHES = 3,     // that a load tries to join: enough for an index, a pointer and its data
+    MAX_TILED_RESULTS = 256,
+    MAX_STRIPES = 64,
+    OPEN_BOUNDS = 4,  // limits that one index is compared with
+    OPEN_BATCHES = 3, // that a load tries to join: enough for an index, a pointer and its data
 };
 
 // Trying a rewrite triples a kernel's compile time, so a larger kernel must promise more.

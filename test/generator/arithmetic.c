@@ -178,6 +178,35 @@ void bounds_checks(Builder *b) {
     consume(b, passed);
 }
 
+// Divisors of any width and near powers of two, and dividends on either side of their multiples.
+void shared_divisions(Builder *b) {
+    static const char *const opcodes[][2] = {{"udiv", "urem"}, {"sdiv", "srem"}};
+    unsigned is_signed = below(&b->random, 2);
+    Value divisor = binary(b, "mul", operand(b, I32, true), named(I32, "%%n"));
+    divisor =
+        with_constant(b, chance(&b->random, 50) ? "ashr" : "lshr", divisor, below(&b->random, 32));
+    if (chance(&b->random, 30))
+        divisor = with_constant(b, "add",
+                                with_constant(b, "shl", named(I32, "%%n"), below(&b->random, 32)),
+                                (int)below(&b->random, 3) - 1);
+    Value traps = emit(b, I1, "icmp ult i32 %s, 2", with_constant(b, "add", divisor, 1).text);
+    divisor = choose(b, traps, named(I32, "1"), divisor);
+    for (unsigned count = between(&b->random, 4, 6); count; count--) {
+        Value dividend = binary(b, "xor", operand(b, I32, false), named(I32, "%%item"));
+        if (chance(&b->random, 50))
+            dividend = with_constant(
+                b, "sub", binary(b, "mul", narrow(b, between(&b->random, 2, 20)), divisor),
+                below(&b->random, 2));
+        if (chance(&b->random, 30))
+            dividend = with_constant(b, "lshr", dividend, 1);
+        unsigned remainder = chance(&b->random, 30);
+        Value result = binary(b, opcodes[is_signed][remainder], dividend, divisor);
+        consume(b, result);
+        if (!remainder && chance(&b->random, 50))
+            consume(b, binary(b, "sub", dividend, binary(b, "mul", result, divisor)));
+    }
+}
+
 // Random operations on the last few values, so that they share sources as a hash's rounds do.
 void bitwise_network(Builder *b, unsigned instructions) {
     static const char *const opcodes[] = {"and", "or", "xor", "xor"};

@@ -28,6 +28,7 @@ void update_uniform(Builder *b);
 void index_vector(Builder *b);
 void scaled_dot_products(Builder *b);
 void bounds_checks(Builder *b);
+void shared_divisions(Builder *b);
 void bitwise_network(Builder *b, unsigned instructions);
 
 // control.c
@@ -65,6 +66,7 @@ void call(Builder *b);
 
 // tiles.c
 void exchange(Builder *b);
+void outer_product(Builder *b);
 void guarded_copies(Builder *b, unsigned instructions);
 void tile_loop(Builder *b, unsigned instructions);
 

@@ -57,6 +57,67 @@ void exchange(Builder *b) {
         consume(b, values[i]);
 }
 
+enum { MOST_SIDE = LDS_WORDS_EACH, PRODUCT_STEPS = 3 };
+
+// A neighbour's words: one by one, or in pairs that pass through one wide vector.
+static void load_side(Builder *b, unsigned count, bool in_pairs, Value *values) {
+    Value other = binary(b, "xor", named(I32, "%%item"), b->counter);
+    other = with_constant(b, "xor", other, below(&b->random, b->group_size));
+    Value wide = named(OTHER, "poison");
+    for (unsigned i = 0; i < count; i += 1 + in_pairs) {
+        Value place = cell(b, LOCAL, other, i, false);
+        values[i] = emit(b, in_pairs ? I64 : I32, "load %s, ptr addrspace(3) %s, align 4",
+                         in_pairs ? "i64" : "i32", place.text);
+        if (in_pairs)
+            wide = emit(b, OTHER, "insertelement <4 x i64> %s, i64 %s, i32 %u", wide.text,
+                        values[i].text, i / 2);
+    }
+    if (!in_pairs)
+        return;
+    wide = emit(b, OTHER, "bitcast <4 x i64> %s to <8 x i32>", wide.text);
+    wide = emit(b, OTHER,
+                "shufflevector <8 x i32> %s, <8 x i32> poison, <8 x i32> <i32 1, i32 0, "
+                "i32 2, i32 3, i32 6, i32 7, i32 4, i32 5>",
+                wide.text);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = emit(b, I32, "extractelement <8 x i32> %s, i32 %u", wide.text, i);
+}
+
+// A loop of one block, with nearly as many accumulators as the kernel may have VGPRs, or more.
+void outer_product(Builder *b) {
+    unsigned columns = 4 << below(&b->random, 2), rows = b->vgpr_limit / columns;
+    if (rows < 2 || rows > MOST_SIDE)
+        return;
+    write_cells(b, LOCAL, LDS_WORDS_EACH, false);
+    barrier(b);
+    unsigned entry = b->block, loop = new_block(b), exit = new_block(b), count = rows * columns;
+    Value sums[MOST_SIDE * MOST_SIDE], outer_counter = b->counter;
+    emit_void(b, "br label %%b%u", loop);
+    start_block(b, loop);
+    for (unsigned i = 0; i <= count; i++) {
+        Value phi = emit(b, I32, "phi i32 [0, %%b%u], [%%sum%u.%u, %%b%u]", entry, loop, i, loop);
+        *(i < count ? &sums[i] : &b->counter) = phi;
+    }
+    for (unsigned step = 0; step < PRODUCT_STEPS; step++) {
+        Value left[MOST_SIDE], right[MOST_SIDE];
+        load_side(b, rows, false, left);
+        load_side(b, columns, chance(&b->random, 50), right);
+        for (unsigned i = 0; i < count; i++)
+            sums[i] = binary(b, step % 2 ? "xor" : "add", sums[i],
+                             binary(b, "mul", left[i / columns], right[i % columns]));
+    }
+    for (unsigned i = 0; i <= count; i++)
+        emit_void(b, "%%sum%u.%u = add i32 %s, %u", loop, i,
+                  i < count ? sums[i].text : b->counter.text, i == count);
+    Value again = emit(b, I1, "icmp ult i32 %%sum%u.%u, %%n", loop, count);
+    emit_void(b, "br i1 %s, label %%b%u, label %%b%u", again.text, loop, exit);
+    start_block(b, exit);
+    b->counter = outer_counter;
+    barrier(b);
+    for (unsigned i = 0; i < count; i++)
+        consume(b, named(I32, "%%sum%u.%u", loop, i));
+}
+
 typedef struct {
     const char *base;
     Value offset, target;
@@ -83,10 +144,14 @@ static void copy_if_inside(Builder *b, Copy *copy, bool uniform, bool clears) {
     emit_if(b, inside, uniform, (Body){copy_word, copy}, (Body){clears ? clear_word : NULL, copy});
 }
 
+static void copy_if_also_inside(Builder *b, void *context) {
+    copy_if_inside(b, context, false, chance(&b->random, 50));
+}
+
 // A run of copies into the work-item's own row, some of them from there.
 void guarded_copies(Builder *b, unsigned instructions) {
     bool uniform = chance(&b->random, 25), clears = chance(&b->random, 50),
-         own = chance(&b->random, 30);
+         own = chance(&b->random, 30), nested = chance(&b->random, 25);
     Value first = input_offset(b, false);
     for (unsigned i = 0; i < 2 + instructions / 16 && i < 8; i++) {
         Copy copy = {own ? "%row" : "%in",
@@ -94,7 +159,11 @@ void guarded_copies(Builder *b, unsigned instructions) {
                          : with_constant(b, "add", first, 256 * i),
                      .space = GLOBAL};
         copy.target = address(b, "%row", GLOBAL, named(I32, "%u", 4 * i));
-        copy_if_inside(b, &copy, uniform, clears);
+        if (nested)
+            emit_if(b, condition(b, uniform), uniform, (Body){copy_if_also_inside, &copy},
+                    (Body){0});
+        else
+            copy_if_inside(b, &copy, uniform, clears);
     }
 }
 

@@ -120,3 +120,48 @@ behind:
   store i32 %x1, ptr addrspace(3) %tile
   ret void
 }
+
+; An if within an if stays one, with the work of the outer inside it.
+; CHECK-LABEL: @nested(
+; CHECK:      br i1 %c0
+; CHECK:      load i32, ptr addrspace(1)
+; CHECK-NOT:  store
+; CHECK:      br i1 {{.*}}, label %[[OUTER:.*]], label
+; CHECK:      [[OUTER]]:
+; CHECK-NEXT: mul i32 %id, %n
+; CHECK-NEXT: icmp
+; CHECK-NEXT: br i1 {{.*}}, label %[[INNER:.*]], label
+; CHECK:      [[INNER]]:
+; CHECK-NEXT: getelementptr
+; CHECK-NEXT: load i32, ptr addrspace(1)
+; CHECK:      store
+define amdgpu_kernel void @nested(ptr addrspace(1) %in, ptr addrspace(3) %tile, i32 %n) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %t0 = getelementptr i32, ptr addrspace(3) %tile, i32 %id
+  %c0 = icmp ult i32 %id, %n
+  br i1 %c0, label %load0, label %join0
+load0:
+  %p0 = getelementptr i32, ptr addrspace(1) %in, i32 %id
+  %x0 = load i32, ptr addrspace(1) %p0
+  store i32 %x0, ptr addrspace(3) %t0
+  br label %join0
+join0:
+  %c1 = icmp ne i32 %id, %n
+  br i1 %c1, label %outer, label %exit
+outer:
+  %row = mul i32 %id, %n
+  %c2 = icmp ult i32 %row, 999
+  br i1 %c2, label %inner, label %join1
+inner:
+  %p1 = getelementptr i32, ptr addrspace(1) %in, i32 %row
+  %x1 = load i32, ptr addrspace(1) %p1
+  br label %join1
+join1:
+  %v1 = phi i32 [ %x1, %inner ], [ 0, %outer ]
+  %t1 = getelementptr i32, ptr addrspace(3) %t0, i32 1024
+  store i32 %v1, ptr addrspace(3) %t1
+  br label %exit
+exit:
+  ret void
+}
