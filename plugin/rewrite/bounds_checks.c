@@ -30,8 +30,7 @@ static bool read_check(const Kernel *kernel, LLVMValueRef compare, unsigned side
     LLVMValueRef sum = LLVMGetOperand(compare, side);
     LLVMOpcode opcode = opcode_of(sum);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
-    if ((opcode != LLVMAdd && opcode != LLVMOr) || predicate < LLVMIntUGT ||
-        LLVMTypeOf(sum) != LLVMInt32TypeInContext(kernel->context))
+    if ((opcode != LLVMAdd && opcode != LLVMOr) || predicate < LLVMIntUGT || !is_word(sum))
         return false;
     *check = (Check){
         compare, LLVMGetOperand(compare, !side), LLVMGetOperand(sum, 0), LLVMGetOperand(sum, 1),

@@ -4,8 +4,6 @@
 #include "rewrite/rewrites.h"
 #include "rewrite/tuning.h"
 
-enum { NARROW_BITS = 24 };
-
 typedef struct {
     LLVMValueRef instr;
     bool is_natural; // its dividend is not negative
@@ -22,15 +20,8 @@ typedef struct {
 
 typedef LIST(Divisor *) DivisorList;
 
-static LLVMValueRef word(const Kernel *kernel, uint32_t value) {
-    return LLVMConstInt(LLVMInt32TypeInContext(kernel->context), value, false);
-}
-
-static LLVMValueRef build(const Kernel *kernel, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b) {
-    return LLVMBuildBinOp(kernel->builder, opcode, a, b, "");
-}
-
-static LLVMValueRef build_binary(Kernel *kernel, const char *name, LLVMValueRef a, LLVMValueRef b) {
+static LLVMValueRef binary_intrinsic(Kernel *kernel, const char *name, LLVMValueRef a,
+                                     LLVMValueRef b) {
     return build_intrinsic(kernel, name, (LLVMTypeRef[]){LLVMTypeOf(a)}, 1, (LLVMValueRef[]){a, b},
                            2);
 }
@@ -43,11 +34,11 @@ static LLVMValueRef widen(const Kernel *kernel, LLVMValueRef value, bool is_sign
 static LLVMValueRef wide_product(const Kernel *kernel, LLVMValueRef a, LLVMValueRef b,
                                  bool is_signed) {
     a = widen(kernel, a, is_signed);
-    return build(kernel, LLVMMul, a, widen(kernel, b, is_signed));
+    return build_binary(kernel, LLVMMul, a, widen(kernel, b, is_signed));
 }
 
 static LLVMValueRef word_at(const Kernel *kernel, LLVMValueRef wide, unsigned bit) {
-    wide = build(kernel, LLVMLShr, wide, LLVMConstInt(LLVMTypeOf(wide), bit, false));
+    wide = build_binary(kernel, LLVMLShr, wide, LLVMConstInt(LLVMTypeOf(wide), bit, false));
     return LLVMBuildTrunc(kernel->builder, wide, LLVMInt32TypeInContext(kernel->context), "");
 }
 
@@ -58,8 +49,8 @@ static LLVMValueRef high_product(const Kernel *kernel, LLVMValueRef a, LLVMValue
 
 // Poison for zero.
 static LLVMValueRef leading_zeros(Kernel *kernel, LLVMValueRef value) {
-    return build_binary(kernel, "llvm.ctlz", value,
-                        LLVMConstAllOnes(LLVMInt1TypeInContext(kernel->context)));
+    return binary_intrinsic(kernel, "llvm.ctlz", value,
+                            LLVMConstAllOnes(LLVMInt1TypeInContext(kernel->context)));
 }
 
 // Just under 2^63 / divisor, for one whose top bit is set. The margin of 2^-20 covers two roundings
@@ -68,46 +59,49 @@ static LLVMValueRef build_reciprocal(Kernel *kernel, LLVMValueRef divisor) {
     LLVMTypeRef real = LLVMFloatTypeInContext(kernel->context);
     LLVMValueRef value = LLVMBuildUIToFP(kernel->builder, divisor, real, "");
     value = build_intrinsic(kernel, "llvm.amdgcn.rcp", &real, 1, &value, 1);
-    value = build(kernel, LLVMFMul, value, LLVMConstReal(real, 0x1p63 - 0x1p43));
+    value = build_binary(kernel, LLVMFMul, value, LLVMConstReal(real, 0x1p63 - 0x1p43));
     return LLVMBuildFPToUI(kernel->builder, value, LLVMTypeOf(divisor), "");
 }
 
 // floor(2^32 * a / b) + 1, for a < b. The first estimate is short by under 2^13, and the second by
 // at most one, which the sign of what is left then shows.
 static LLVMValueRef build_fraction(Kernel *kernel, LLVMValueRef a, LLVMValueRef b) {
-    LLVMValueRef zeros = leading_zeros(kernel, b), one = word(kernel, 1);
-    a = build(kernel, LLVMShl, a, zeros);
-    b = build(kernel, LLVMShl, b, zeros);
+    LLVMValueRef zeros = leading_zeros(kernel, b), one = constant_word(kernel, 1);
+    a = build_binary(kernel, LLVMShl, a, zeros);
+    b = build_binary(kernel, LLVMShl, b, zeros);
     LLVMValueRef reciprocal = build_reciprocal(kernel, b);
-    LLVMValueRef first = build(kernel, LLVMShl, high_product(kernel, a, reciprocal, false), one);
+    LLVMValueRef first =
+        build_binary(kernel, LLVMShl, high_product(kernel, a, reciprocal, false), one);
     LLVMValueRef left = widen(kernel, a, false);
-    left = build(kernel, LLVMShl, left, LLVMConstInt(LLVMTypeOf(left), 32, false));
-    left = build(kernel, LLVMSub, left, wide_product(kernel, first, b, false));
+    left = build_binary(kernel, LLVMShl, left, LLVMConstInt(LLVMTypeOf(left), 32, false));
+    left = build_binary(kernel, LLVMSub, left, wide_product(kernel, first, b, false));
     LLVMValueRef second = high_product(kernel, word_at(kernel, left, 16), reciprocal, false);
-    second = build(kernel, LLVMAdd, build(kernel, LLVMLShr, second, word(kernel, 15)), one);
-    left = build(kernel, LLVMSub, left, wide_product(kernel, second, b, false));
-    LLVMValueRef sum = build(kernel, LLVMAdd, build(kernel, LLVMAdd, first, second), one);
-    return build(kernel, LLVMAdd, sum, word_at(kernel, left, 32));
+    second = build_binary(kernel, LLVMAdd,
+                          build_binary(kernel, LLVMLShr, second, constant_word(kernel, 15)), one);
+    left = build_binary(kernel, LLVMSub, left, wide_product(kernel, second, b, false));
+    LLVMValueRef sum =
+        build_binary(kernel, LLVMAdd, build_binary(kernel, LLVMAdd, first, second), one);
+    return build_binary(kernel, LLVMAdd, sum, word_at(kernel, left, 32));
 }
 
 // For a divisor of zero this makes poison, which only a division by it would use.
 static void build_multiplier(Kernel *kernel, Divisor *divisor) {
-    LLVMValueRef magnitude = divisor->value, one = word(kernel, 1);
+    LLVMValueRef magnitude = divisor->value, one = constant_word(kernel, 1);
     if (divisor->is_signed && !divisor->is_natural) {
-        divisor->sign = build(kernel, LLVMAShr, magnitude, word(kernel, 31));
-        magnitude = build(kernel, LLVMXor, magnitude, divisor->sign);
-        magnitude = build(kernel, LLVMSub, magnitude, divisor->sign);
+        divisor->sign = build_binary(kernel, LLVMAShr, magnitude, constant_word(kernel, 31));
+        magnitude = build_binary(kernel, LLVMXor, magnitude, divisor->sign);
+        magnitude = build_binary(kernel, LLVMSub, magnitude, divisor->sign);
     }
-    LLVMValueRef below = build(kernel, LLVMSub, magnitude, one);
-    divisor->halving = build_binary(kernel, "llvm.umin", below, one);
-    divisor->shift = leading_zeros(kernel, build(kernel, LLVMOr, below, one));
-    divisor->shift = build(kernel, LLVMXor, divisor->shift, word(kernel, 31));
+    LLVMValueRef below = build_binary(kernel, LLVMSub, magnitude, one);
+    divisor->halving = binary_intrinsic(kernel, "llvm.umin", below, one);
+    divisor->shift = leading_zeros(kernel, build_binary(kernel, LLVMOr, below, one));
+    divisor->shift = build_binary(kernel, LLVMXor, divisor->shift, constant_word(kernel, 31));
     // Half the least power of two that is not below the divisor, or 0 for a divisor of 1.
-    LLVMValueRef numerator = build(kernel, LLVMShl, divisor->halving, divisor->shift);
+    LLVMValueRef numerator = build_binary(kernel, LLVMShl, divisor->halving, divisor->shift);
     if (!divisor->is_signed) {
-        numerator = build(kernel, LLVMShl, one, divisor->shift);
-        numerator = build(kernel, LLVMShl, numerator, divisor->halving);
-        numerator = build(kernel, LLVMSub, numerator, magnitude);
+        numerator = build_binary(kernel, LLVMShl, one, divisor->shift);
+        numerator = build_binary(kernel, LLVMShl, numerator, divisor->halving);
+        numerator = build_binary(kernel, LLVMSub, numerator, magnitude);
     }
     divisor->multiplier = build_fraction(kernel, numerator, magnitude);
 }
@@ -116,28 +110,33 @@ static LLVMValueRef build_quotient(const Kernel *kernel, const Divisor *divisor,
                                    LLVMValueRef dividend, bool is_natural) {
     LLVMValueRef value = high_product(kernel, dividend, divisor->multiplier, divisor->is_signed);
     if (!divisor->is_signed) {
-        LLVMValueRef rest = build(kernel, LLVMSub, dividend, value);
-        value = build(kernel, LLVMAdd, build(kernel, LLVMLShr, rest, divisor->halving), value);
-        return build(kernel, LLVMLShr, value, divisor->shift);
+        LLVMValueRef rest = build_binary(kernel, LLVMSub, dividend, value);
+        value = build_binary(kernel, LLVMAdd,
+                             build_binary(kernel, LLVMLShr, rest, divisor->halving), value);
+        return build_binary(kernel, LLVMLShr, value, divisor->shift);
     }
-    value = build(kernel, LLVMAShr, build(kernel, LLVMAdd, value, dividend), divisor->shift);
+    value = build_binary(kernel, LLVMAShr, build_binary(kernel, LLVMAdd, value, dividend),
+                         divisor->shift);
     if (!is_natural)
-        value = build(kernel, LLVMAdd, value, build(kernel, LLVMLShr, dividend, word(kernel, 31)));
+        value = build_binary(kernel, LLVMAdd, value,
+                             build_binary(kernel, LLVMLShr, dividend, constant_word(kernel, 31)));
     if (!divisor->sign)
         return value;
-    return build(kernel, LLVMSub, build(kernel, LLVMXor, value, divisor->sign), divisor->sign);
+    return build_binary(kernel, LLVMSub, build_binary(kernel, LLVMXor, value, divisor->sign),
+                        divisor->sign);
 }
 
 // A remainder is no wider than its divisor, so the low bits of the product are enough.
 static LLVMValueRef build_remainder(Kernel *kernel, const Divisor *divisor, LLVMValueRef dividend,
                                     LLVMValueRef quotient) {
     if (!divisor->is_narrow)
-        return build(kernel, LLVMSub, dividend, build(kernel, LLVMMul, quotient, divisor->value));
+        return build_binary(kernel, LLVMSub, dividend,
+                            build_binary(kernel, LLVMMul, quotient, divisor->value));
     LLVMValueRef negated = LLVMBuildNeg(kernel->builder, divisor->value, "");
-    LLVMValueRef value = build_binary(kernel, "llvm.amdgcn.mul.i24", quotient, negated);
-    LLVMValueRef unused = word(kernel, 32 - NARROW_BITS);
-    value = build(kernel, LLVMShl, build(kernel, LLVMAdd, value, dividend), unused);
-    return build(kernel, LLVMAShr, value, unused);
+    LLVMValueRef value = binary_intrinsic(kernel, "llvm.amdgcn.mul.i24", quotient, negated);
+    LLVMValueRef unused = constant_word(kernel, 32 - NARROW_BITS);
+    value = build_binary(kernel, LLVMShl, build_binary(kernel, LLVMAdd, value, dividend), unused);
+    return build_binary(kernel, LLVMAShr, value, unused);
 }
 
 // The optimiser writes a remainder as `dividend - quotient * divisor`. NULL if there is none.
@@ -198,17 +197,10 @@ static void share_multiplier(Kernel *kernel, Divisor *divisor) {
     }
 }
 
-static uint64_t greatest(const Kernel *kernel, LLVMValueRef value) {
-    uint64_t least, most;
-    bridge_range(kernel->analyses, value, &least, &most);
-    return most;
-}
-
 static bool is_shareable(const Kernel *kernel, LLVMValueRef instr) {
     LLVMOpcode opcode = opcode_of(instr);
     return (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) &&
-           LLVMTypeOf(instr) == LLVMInt32TypeInContext(kernel->context) &&
-           !LLVMIsAConstant(without_freeze(LLVMGetOperand(instr, 1))) &&
+           is_word(instr) && !LLVMIsAConstant(without_freeze(LLVMGetOperand(instr, 1))) &&
            !bridge_is_uniform(kernel->analyses, instr) &&
            bridge_is_uniform(kernel->analyses, LLVMGetOperand(instr, 1));
 }
@@ -239,7 +231,7 @@ static DivisorList find_divisors(Kernel *kernel) {
                 remember(kernel->arena, &known[is_signed], value, divisor);
                 PUSH(kernel->arena, divisors, divisor);
             }
-            bool is_natural = greatest(kernel, LLVMGetOperand(instr, 0)) <= INT32_MAX;
+            bool is_natural = greatest_value(kernel, LLVMGetOperand(instr, 0)) <= INT32_MAX;
             PUSH(kernel->arena, divisor->divisions, (Division){instr, is_natural});
             divisor->home = common_dominator(divisor->home, *node);
             divisor->runs += (*node)->frequency;
@@ -258,7 +250,7 @@ double share_divisors(Kernel *kernel) {
             *home = (*home)->loop->dominator;
         if (divisor->runs < MIN_DIVISIONS * (*home)->frequency)
             continue;
-        uint64_t most = greatest(kernel, divisor->value);
+        uint64_t most = greatest_value(kernel, divisor->value);
         divisor->is_natural = most <= INT32_MAX;
         divisor->is_narrow = kernel->multiply_slots > 1 && most < 1U << (NARROW_BITS - 1);
         promise += divisor->runs * (CORRECTION_WORK + kernel->multiply_slots);

@@ -133,7 +133,8 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
     Outcome outcome;
     TrialLog *log = new_log(job, &job->unchanged.stock);
     if (!compile_aside(job->session, log, copy, options, false, &outcome))
-        return (RewriteVerdict){"it could not be compiled on trial", {.mean = 1, .worst = 1}, 1};
+        return (RewriteVerdict){
+            "it could not be compiled on trial", {.mean = 1, .worst = 1}, 1, true};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
                                            &outcome.figures, set & aimed_at(AIM_LATENCY));
     trace(job, set, &outcome.figures, verdict);
@@ -151,7 +152,8 @@ static Plan fall_back(Plan plan, Applied applied, RewriteVerdict verdict) {
     }
     bool prefetched = first_of(early) == first_of(aimed_at(AIM_LATENCY));
     int *words = prefetched ? &plan.allowance.prefetch_words : &plan.allowance.batch_words;
-    if (verdict.gain <= CLEAR_GAIN && applied.largest_batch > 1)
+    bool gain_is_theirs = !work || verdict.lacks_registers;
+    if (verdict.gain <= CLEAR_GAIN && gain_is_theirs && applied.largest_batch > 1)
         *words = applied.largest_batch / 2;
     else
         plan.set &= ~first_of(early);

@@ -37,6 +37,31 @@ static Element before_insertion(const Kernel *kernel, Element part, uint32_t byt
     return (Element){within ? inserted : NULL, part.offset - place.offset};
 }
 
+static uint32_t element_bytes(const Kernel *kernel, LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return bytes_of(kernel,
+                    LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+}
+
+// A truncation, or a shift to the right by whole bytes.
+static Element before_narrowing(const Kernel *kernel, Element part, uint32_t bytes) {
+    LLVMValueRef source = LLVMGetOperand(part.whole, 0);
+    uint32_t size = element_bytes(kernel, part.whole), index = part.offset / size;
+    uint64_t bit = 8ULL * (part.offset % size);
+    if (opcode_of(part.whole) == LLVMLShr) {
+        LLVMValueRef distance = LLVMGetOperand(part.whole, 1);
+        if (LLVMGetTypeKind(LLVMTypeOf(distance)) == LLVMVectorTypeKind &&
+            LLVMIsAConstant(distance))
+            distance = LLVMGetAggregateElement(distance, index);
+        if (!distance || !LLVMIsAConstantInt(distance) || size > sizeof bit)
+            return (Element){0};
+        bit += MIN(LLVMConstIntGetZExtValue(distance), 64);
+    }
+    if (bit % 8 || bit / 8 + bytes > size)
+        return (Element){0};
+    return (Element){source, index * element_bytes(kernel, source) + (uint32_t)bit / 8};
+}
+
 static Element step_back(const Kernel *kernel, Element part, uint32_t bytes) {
     switch (opcode_of(part.whole)) {
     case LLVMBitCast:
@@ -47,6 +72,9 @@ static Element step_back(const Kernel *kernel, Element part, uint32_t bytes) {
     }
     case LLVMInsertElement:
         return before_insertion(kernel, part, bytes);
+    case LLVMTrunc:
+    case LLVMLShr:
+        return before_narrowing(kernel, part, bytes);
     case LLVMShuffleVector:
         return before_shuffle(kernel, part, bytes);
     default:
@@ -54,11 +82,7 @@ static Element step_back(const Kernel *kernel, Element part, uint32_t bytes) {
     }
 }
 
-Element trace_element(const Kernel *kernel, LLVMValueRef instr) {
-    if (opcode_of(instr) != LLVMExtractElement)
-        return (Element){0};
-    uint32_t bytes = bytes_of(kernel, LLVMTypeOf(instr));
-    Element part = indexed(kernel, instr, 1);
+Element trace_part(const Kernel *kernel, Element part, uint32_t bytes) {
     for (int steps = 0; part.whole && steps < MAX_SLICE; steps++) {
         Element earlier = step_back(kernel, part, bytes);
         if (!earlier.whole || !holds_numbers(LLVMTypeOf(earlier.whole)) || earlier.offset % bytes ||
@@ -69,12 +93,17 @@ Element trace_element(const Kernel *kernel, LLVMValueRef instr) {
     return part;
 }
 
+Element trace_element(const Kernel *kernel, LLVMValueRef instr) {
+    if (opcode_of(instr) != LLVMExtractElement)
+        return (Element){0};
+    return trace_part(kernel, indexed(kernel, instr, 1), bytes_of(kernel, LLVMTypeOf(instr)));
+}
+
 LLVMValueRef build_element(Kernel *kernel, Element element, LLVMTypeRef type) {
     uint32_t bytes = bytes_of(kernel, type);
     uint32_t count = bytes_of(kernel, LLVMTypeOf(element.whole)) / bytes;
     LLVMValueRef cast = LLVMBuildBitCast(kernel->builder, element.whole,
                                          count > 1 ? LLVMVectorType(type, count) : type, "");
-    LLVMValueRef index =
-        LLVMConstInt(LLVMInt32TypeInContext(kernel->context), element.offset / bytes, false);
+    LLVMValueRef index = constant_word(kernel, element.offset / bytes);
     return count > 1 ? LLVMBuildExtractElement(kernel->builder, cast, index, "") : cast;
 }

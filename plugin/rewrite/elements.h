@@ -9,7 +9,10 @@ typedef struct {
     uint32_t offset; // in bytes, and a multiple of the element's size
 } Element;
 
-// For an extractelement: through shuffles, insertions and casts. `whole` is NULL for anything else.
+// Follows so many bytes through shuffles, insertions, casts and shifts, as far as they stay
+// together.
+Element trace_part(const Kernel *kernel, Element part, uint32_t bytes);
+// The same for the result of an extractelement. `whole` is NULL for anything else.
 Element trace_element(const Kernel *kernel, LLVMValueRef instr);
 LLVMValueRef build_element(Kernel *kernel, Element element, LLVMTypeRef type);
 

@@ -11,6 +11,8 @@
 
 enum { SPACE_FLAT = 0, SPACE_GLOBAL = 1, SPACE_LDS = 3, SPACE_CONSTANT = 4, SPACE_PRIVATE = 5 };
 
+enum { NARROW_BITS = 24 }; // of the factors of a quick product
+
 typedef struct Node Node;
 typedef LIST(Node *) NodeList;
 typedef LIST(LLVMValueRef) ValueList;
@@ -106,10 +108,23 @@ unsigned address_space(LLVMValueRef pointer);
 uint32_t bytes_of(const Kernel *kernel, LLVMTypeRef type);
 // The 32-bit registers that a value of the type takes.
 uint32_t words_of(const Kernel *kernel, LLVMTypeRef type);
+// Whether it is an i32.
+bool is_word(LLVMValueRef value);
+// Of an unsigned integer.
+uint64_t greatest_value(const Kernel *kernel, LLVMValueRef value);
 // Whether it is a number of whole bytes, or a vector of those.
 bool holds_numbers(LLVMTypeRef type);
 // NULL unless the value has exactly one use.
 LLVMValueRef only_user(LLVMValueRef value);
+
+static inline LLVMValueRef constant_word(const Kernel *kernel, uint32_t value) {
+    return LLVMConstInt(LLVMInt32TypeInContext(kernel->context), value, false);
+}
+
+static inline LLVMValueRef build_binary(const Kernel *kernel, LLVMOpcode opcode, LLVMValueRef a,
+                                        LLVMValueRef b) {
+    return LLVMBuildBinOp(kernel->builder, opcode, a, b, "");
+}
 
 static inline void *lookup(const PointerMap *map, const void *key) {
     return map_get(map, (uintptr_t)key);

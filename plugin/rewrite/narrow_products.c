@@ -2,7 +2,7 @@
 // LLVM does so too, but does not know that a dot product of bytes is small.
 #include "rewrite/rewrites.h"
 
-enum { NARROW_BITS = 24, BYTE_PRODUCT = 255 * 255 };
+enum { BYTE_PRODUCT = 255 * 255 };
 
 // The greatest magnitude of an i32, or of any element of a vector of them.
 typedef int64_t Bound;

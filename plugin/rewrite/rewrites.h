@@ -11,6 +11,9 @@ double promote_arrays(Kernel *kernel);
 double unpack_vectors(Kernel *kernel);
 double tile_accumulators(Kernel *kernel);
 double narrow_products(Kernel *kernel);
+double shift_products(Kernel *kernel);
+double spread_bits(Kernel *kernel);
+double split_byte_vectors(Kernel *kernel);
 double share_divisors(Kernel *kernel);
 double share_bounds_checks(Kernel *kernel);
 double share_accumulators(Kernel *kernel);
@@ -28,7 +31,7 @@ typedef struct {
     double (*run)(Kernel *kernel);
 } Rewrite;
 
-enum { REWRITE_COUNT = 12, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
+enum { REWRITE_COUNT = 15, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
 typedef unsigned RewriteSet; // bit n stands for row n
 
 // In the order in which they run.

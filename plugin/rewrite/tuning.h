@@ -23,6 +23,9 @@ enum {
     MIN_WORDS_SAVED = 8,
     // Their difference costs one instruction, and a register for as long as the checks go on.
     MIN_BOUNDS_CHECKS = 4,
+    // Spreading bits with a product takes so many instructions, and each term two and a half.
+    SPREAD_WORK = 4,
+    MIN_SPREAD_TERMS = 3,
     // What a division saves with an exact multiplier, beside one product.
     CORRECTION_WORK = 8,
     // That multiplier takes some 30 scalar instructions, which so many divisions repay.
@@ -52,6 +55,7 @@ enum {
     MAX_CROSSED = 256,    // writes and barriers that one load moves across
     MAX_SEARCHED = 20000, // instructions between a batch and the barrier before it
     MAX_TILED_RESULTS = 256,
+    MAX_OR_TERMS = 16,
     MAX_STRIPES = 64,
     OPEN_BOUNDS = 4,  // limits that one index is compared with
     OPEN_BATCHES = 3, // that a load tries to join: enough for an index, a pointer and its data

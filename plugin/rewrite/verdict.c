@@ -38,7 +38,9 @@ RewriteVerdict judge_rewrite(Arena *arena, Goal goal, const Outcome *unchanged,
                              const Figures *rewritten, bool moves_loads) {
     Verdict with = judge(&unchanged->target, goal, rewritten, &unchanged->stock);
     Verdict without = judge(&unchanged->target, goal, &unchanged->figures, &unchanged->stock);
-    RewriteVerdict verdict = {with.harm, with.time, with.time.mean / without.time.mean};
+    RewriteVerdict verdict = {with.harm, with.time, with.time.mean / without.time.mean,
+                              rewritten->tier < unchanged->figures.tier ||
+                                  rewritten->vgpr_spills > unchanged->figures.vgpr_spills};
     if (with.harm && with.time.worst <= (moves_loads ? PREFETCH_TOLERANCE : SETUP_TOLERANCE))
         verdict.refusal = harm_of(arena, goal, unchanged, rewritten, with);
     bool has_free_waves = rewritten->tier > unchanged->figures.tier && verdict.gain <= FREE_WAVES;

@@ -6,9 +6,10 @@
 #include "cost/price.h"
 
 typedef struct {
-    const char *refusal; // NULL if it pays
-    Ratio time;          // against LLVM's code
-    double gain;         // the mean time against Spillway's
+    const char *refusal;  // NULL if it pays
+    Ratio time;           // against LLVM's code
+    double gain;          // the mean time against Spillway's
+    bool lacks_registers; // it has fewer waves or more spills
 } RewriteVerdict;
 
 RewriteVerdict judge_rewrite(Arena *arena, Goal goal, const Outcome *unchanged,

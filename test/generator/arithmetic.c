@@ -178,6 +178,53 @@ void bounds_checks(Builder *b) {
     consume(b, passed);
 }
 
+// Products with constants of every shape, and factors that may or may not be one byte.
+void constant_products(Builder *b) {
+    Value factor = with_constant(b, "lshr", operand(b, I32, false), below(&b->random, 26));
+    uint32_t high = 1U << below(&b->random, 32), low = 1U << below(&b->random, 8);
+    uint32_t constants[] = {high + low, high - low, low - high, 0x01010101};
+    consume(b, with_constant(b, "mul", factor, (int32_t)PICK(b, constants)));
+    factor = with_constant(b, "lshr", operand(b, I32, false), between(&b->random, 23, 25));
+    consume(b, with_constant(b, "mul", factor, 0x01010101));
+}
+
+// Fields of one word move to new places. Some lie so close that their copies would overlap.
+void spread_bits(Builder *b) {
+    Value source = binary(b, "xor", operand(b, I32, false), named(I32, "%%item"));
+    Value result = with_constant(b, "and", operand(b, I32, false), 0x0f0f0f0f);
+    int width = (int)between(&b->random, 1, 2), from = (int)below(&b->random, 24);
+    int to = (int)below(&b->random, 6), stride = (int)between(&b->random, 3, 8);
+    for (unsigned terms = between(&b->random, 3, 4); terms; terms--, from += width, to += stride) {
+        const char *shift = to < from ? "lshr" : "shl";
+        uint32_t field = (1U << width) - 1;
+        int distance = to < from ? from - to : to - from;
+        Value term = source;
+        if (chance(&b->random, 30))
+            term = with_constant(b, shift, with_constant(b, "and", term, (int32_t)(field << from)),
+                                 distance);
+        else
+            term = with_constant(b, "and", with_constant(b, shift, term, distance),
+                                 (int32_t)(field << to));
+        result = binary(b, "or", result, term);
+    }
+    consume(b, result);
+}
+
+// Two bytes of a word, as the vectoriser gathers them.
+void byte_vector(Builder *b) {
+    Value word = binary(b, "xor", operand(b, I32, false), named(I32, "%%item"));
+    Value pair = cast(b, "bitcast", word, V2I16);
+    unsigned first = below(&b->random, 2), second = below(&b->random, 2);
+    pair =
+        emit(b, V2I16, "shufflevector <2 x i16> %s, <2 x i16> poison, <2 x i32> <i32 %u, i32 %u>",
+             pair.text, first, second);
+    first = 8 * below(&b->random, 2), second = chance(&b->random, 80) ? 8 : below(&b->random, 16);
+    pair = emit(b, V2I16, "lshr <2 x i16> %s, <i16 %u, i16 %u>", pair.text, first, second);
+    pair = emit(b, OTHER, "trunc <2 x i16> %s to <2 x i8>", pair.text);
+    consume(b, emit(b, V2F32, "%s <2 x i8> %s to <2 x float>",
+                    chance(&b->random, 50) ? "sitofp" : "uitofp", pair.text));
+}
+
 // Divisors of any width and near powers of two, and dividends on either side of their multiples.
 void shared_divisions(Builder *b) {
     static const char *const opcodes[][2] = {{"udiv", "urem"}, {"sdiv", "srem"}};

@@ -28,6 +28,9 @@ void update_uniform(Builder *b);
 void index_vector(Builder *b);
 void scaled_dot_products(Builder *b);
 void bounds_checks(Builder *b);
+void constant_products(Builder *b);
+void spread_bits(Builder *b);
+void byte_vector(Builder *b);
 void shared_divisions(Builder *b);
 void bitwise_network(Builder *b, unsigned instructions);
 
