@@ -10,13 +10,14 @@
 // Of the vector ALU's work. Less would not show, and would still cost a function its trials.
 #define LEAST_SAVING 0.01
 
-enum { CONE_SIZE = 1 + (1 + MOST_FEEDERS) * MOST_SOURCES };
+enum { USERS_KEPT = 4, CONE_SIZE = 1 + (1 + MOST_FEEDERS) * MOST_SOURCES };
 
 // What one word of a register holds for a while, within a block.
 typedef struct Value {
     const Operand *operand; // that names the word, if a bitwise operation does
     Instr **place;          // of the one that makes it, if `logic` says so
     struct Value *sources[MOST_SOURCES];
+    struct Value *users[USERS_KEPT]; // the first bitwise operations that read it
     Logic logic;
     uint32_t block, region;
     uint32_t made, until; // the instructions that define and overwrite it
@@ -57,6 +58,14 @@ static Value *value_in(Combiner *combiner, uint32_t reg, Lanes bit) {
     return held && held->block == combiner->block ? held : renew(combiner, reg, bit);
 }
 
+static void note_user(Value *source, Value *user) {
+    int i = 0;
+    while (i < USERS_KEPT && source->users[i])
+        i++;
+    if (i < USERS_KEPT)
+        source->users[i] = user;
+}
+
 static void number_instr(Combiner *combiner, Instr **place, uint32_t at, uint32_t region) {
     const Instr *instr = *place;
     Value result = {.operand = instr->operands,
@@ -86,6 +95,8 @@ static void number_instr(Combiner *combiner, Instr **place, uint32_t at, uint32_
             if (!result.logic || !halves)
                 continue;
             *value = result;
+            for (int i = 0; i < sources; i++)
+                note_user(result.sources[i], value);
             PUSH(combiner->context->scratch, combiner->results, value);
         }
     }
@@ -128,6 +139,30 @@ static bool grow_cone(Cone *cone) {
     if (best)
         open_value(cone, best);
     return best;
+}
+
+static bool is_neighbour(const Cone *cone, const Value *value) {
+    const Value *result = cone->values[0];
+    for (int i = 0; i < MOST_SOURCES && value->sources[i]; i++) {
+        if (index_in(cone, value->sources[i]) == cone->count)
+            return false;
+    }
+    return value->logic && value->readers && value->made < result->made &&
+           value->region == result->region && index_in(cone, value) == cone->count;
+}
+
+// Takes in what others have made of the same values, as the round before does in a hash.
+static void add_neighbours(Cone *cone, int most) {
+    for (int index = 1, count = cone->count; index < count; index++) {
+        Value *const *users = cone->values[index]->users;
+        for (int i = 0; most && i < USERS_KEPT && users[i]; i++) {
+            if (!is_neighbour(cone, users[i]))
+                continue;
+            cone->opened[cone->count] = true;
+            cone->values[cone->count++] = users[i];
+            most--;
+        }
+    }
 }
 
 static TruthTable table_of(const Cone *cone, int index) {
@@ -208,6 +243,7 @@ static int resubstitute(Combiner *combiner, Value *result) {
     int feeders = 0;
     while (feeders < MOST_FEEDERS && grow_cone(&cone))
         feeders++;
+    add_neighbours(&cone, feeders ? MOST_FEEDERS - feeders : 0);
     Substitute substitute = feeders ? choose_operation(combiner, &cone) : (Substitute){0};
     if (!substitute.saved)
         return 0;

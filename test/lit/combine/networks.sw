@@ -119,3 +119,22 @@ bb1: freq=1000 -> bb1, bb2
   WORK %4 | valu ordered
   BRANCH | salu wall terminator target=bb1
 bb2:
+
+; The second majority needs no difference of its own: the first has made one of two of its inputs.
+; CHECK-LABEL: function two_rounds
+; CHECK:     [[DIFFER:%[0-9]+]]:v = V_XOR_B32_e64 %1, %2
+; CHECK-NOT: V_XOR
+; CHECK:     V_BFI_B32_e64 [[DIFFER]], %3,
+; CHECK-NEXT: V_BFI_B32_e64 [[DIFFER]], %0,
+; CHECK-NEXT: STORE
+function two_rounds
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0:
+  %0:v, %1:v, %2:v, %3:v = LOAD | vmem load
+  %4:v = V_XOR_B32_e64 %1, %2 | valu repeatable
+  %5:v = V_AND_B32_e64 %1, %2 | valu repeatable
+  %6:v = V_AND_OR_B32_e64 %4, %3, %5 | valu repeatable
+  %7:v = V_XOR_B32_e64 %0, %1 | valu repeatable
+  %8:v = V_AND_B32_e64 %0, %1 | valu repeatable
+  %9:v = V_AND_OR_B32_e64 %7, %2, %8 | valu repeatable
+  STORE %6, %9 | vmem store
