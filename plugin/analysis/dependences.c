@@ -271,7 +271,7 @@ Graph *build_graph(Arena *arena, GraphBuilder *builder, LiveWalk *walk, Instr **
     return graph;
 }
 
-static bool clobbers_early(const Instr *instr) {
+bool clobbers_early(const Instr *instr) {
     bool early = false;
     foreach_operand (operand, instr) {
         if (operand->flags & OPERAND_TIED)

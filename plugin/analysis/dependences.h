@@ -58,6 +58,9 @@ typedef struct {
 RegionEnd region_end(const LiveWalk *walk);
 void set_graph_ends(Graph *graph, RegionEnd in, RegionEnd out);
 
+// Whether its results cannot take the registers of its sources.
+bool clobbers_early(const Instr *instr);
+
 // The peak of the region if its nodes run in `order`. If `profile` is given, it receives the
 // pressure at each place. Both are in halves.
 Pressure order_pressure(Arena *scratch, const Graph *graph, const uint32_t *order,

@@ -55,14 +55,16 @@ void issue_next(Issuer *issuer) {
     issue(issuer, issuer->reference[issuer->cursor]);
 }
 
-// The place of the value's last reader whose state is at most `state`, or the cursor.
+// The place from which the value's readers whose state is at most `state` no longer hold it.
 static uint32_t last_read(Issuer *issuer, uint32_t id, NodeState state) {
     uint32_t first = issuer->graph->readers.starts[id], *end = &issuer->ends[id];
     while (*end > first && issuer->state[issuer->readers[*end - 1]] == NODE_ISSUED)
         --*end;
     for (uint32_t at = *end; at > first; at--) {
-        if (issuer->state[issuer->readers[at - 1]] <= state)
-            return issuer->place[issuer->readers[at - 1]];
+        uint32_t reader = issuer->readers[at - 1];
+        if (issuer->state[reader] <= state)
+            return issuer->place[reader] + (issuer->state[reader] == NODE_WAITING &&
+                                            clobbers_early(issuer->graph->instrs[reader]));
     }
     return issuer->cursor;
 }
@@ -101,13 +103,28 @@ static bool has_room(Issuer *issuer, int file, int pressure) {
     return pressure <= issuer->budget.regs[file];
 }
 
+// Applies the node, and returns the pressure while it runs: with results that nothing reads, and
+// with sources that must outlast it.
+static Pressure pressure_during(Issuer *issuer, uint32_t node) {
+    const Graph *graph = issuer->graph;
+    Pressure during = issuer->live;
+    account(issuer, node, 1);
+    bool early = clobbers_early(graph->instrs[node]);
+    during = early ? during : issuer->live;
+    foreach_adjacent (id, graph->defs, node) {
+        if (graph->values[*id].file != FILE_NONE && (early || !is_needed(issuer, *id)))
+            during.regs[graph->values[*id].file] += graph->values[*id].size;
+    }
+    return during;
+}
+
 static bool group_itself_fits(Issuer *issuer) {
     Pressure before = issuer->live;
     bool fitting = true;
     for (uint32_t i = 0; i < issuer->group_size; i++) {
-        account(issuer, issuer->group[i], 1);
+        Pressure during = pressure_during(issuer, issuer->group[i]);
         foreach_file (file) {
-            int live = issuer->live.regs[file];
+            int live = during.regs[file];
             fitting &= live <= before.regs[file] || has_room(issuer, file, live);
         }
     }

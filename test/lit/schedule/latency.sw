@@ -52,3 +52,20 @@ bb1:
   %0 = CONVERT %0 | valu
   OTHER | valu slots=16 latency=16
   USE %0 | vmem store
+
+; WORK needs its source and its result at once, so it cannot fill the wait for LOAD1.
+; CHECK-LABEL: function early_clobber
+; TWO:      LOAD4
+; TWO-NEXT: USE3
+function early_clobber
+  facts processor=gfx90a kernel wave-size=64 max-group-size=256
+bb0:
+  %5:v = MAKE | valu
+  %6:v = LOAD1 | vmem load repeatable
+  USE1 %6 | vmem store
+  early-clobber %2:v = WORK %5 | valu
+  USE2 %2 | vmem store
+  %3:v = LOAD3 | vmem load repeatable
+  USE3 %3 | vmem store
+  %4:v = LOAD4 | vmem load repeatable
+  USE4 %4 | vmem store
