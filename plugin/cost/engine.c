@@ -58,6 +58,17 @@ static void hold(Wave *wave, Unit unit, int64_t start, int cycles) {
     wave->busy[unit] += cycles;
 }
 
+int wave_occupy(Wave *wave, Timing timing, int64_t start) {
+    const Rates *rates = wave->rates;
+    int busy = busy_cycles(rates, timing);
+    hold(wave, timing.unit, start, busy);
+    if (shares_vector_port(timing)) {
+        bool whole = timing.unit == UNIT_MATRIX && rates->matrix_holds_vectors;
+        hold(wave, UNIT_VALU, start, whole ? busy : rates->vector_slot);
+    }
+    return busy;
+}
+
 static int64_t start_access(Wave *wave, Timing timing, int64_t start) {
     const Rates *rates = wave->rates;
     int latency = timing.scratch ? rates->scratch_latency : rates->latency[timing.unit];
@@ -88,15 +99,10 @@ int64_t wave_issue(Wave *wave, Timing timing, int64_t ready) {
         wave->clock = start + (fetches ? rates->branch : timing.slots * rates->slot);
         return wave->clock;
     }
-    int busy = busy_cycles(rates, timing);
-    hold(wave, timing.unit, start, busy);
+    int busy = wave_occupy(wave, timing, start);
     wave->clock =
         start + (timing.unit == UNIT_VALU || timing.unit == UNIT_SALU ? busy : rates->slot);
     if (is_memory_unit(timing.unit))
         return start_access(wave, timing, start);
-    if (shares_vector_port(timing)) {
-        bool whole = timing.unit == UNIT_MATRIX && rates->matrix_holds_vectors;
-        hold(wave, UNIT_VALU, start, whole ? busy : rates->vector_slot);
-    }
     return start + busy + (int64_t)MAX(timing.latency - timing.slots, 0) * rates->slot;
 }

@@ -23,6 +23,8 @@ typedef struct {
 
 // When the instruction would issue, if its operands are there at `ready`.
 int64_t wave_next_issue(const Wave *wave, Timing timing, int64_t ready);
+// Holds the units that it needs, whether they are free or not. Returns its busy cycles.
+int wave_occupy(Wave *wave, Timing timing, int64_t start);
 // Issues it, and returns when its results can be read.
 int64_t wave_issue(Wave *wave, Timing timing, int64_t ready);
 

@@ -121,8 +121,7 @@ static void walk_events(Walker *walker, uint32_t first, uint32_t last) {
         if (event->callee && walker->total)
             count_callee(walker, event->callee);
         if (walker->ideal) {
-            int cycles = busy_cycles(walker->wave.rates, event->timing);
-            walker->wave.busy[event->timing.unit] += cycles;
+            wave_occupy(&walker->wave, event->timing, 0);
             continue;
         }
         const Words *end =
