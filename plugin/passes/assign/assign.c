@@ -1,10 +1,9 @@
 // Live ranges are placed one by one, each where it saves most copies and breaks fewest pairs, and
-// otherwise as low as it can go. Those that find no place go first in the next attempt.
+// otherwise as low as it can go. Those that find no place evict others, or else go first in the
+// next attempt.
 #include "passes/assign.h"
 
-#include "analysis/live_ranges.h"
-#include "passes/assign/interference.h"
-#include "passes/assign/preferences.h"
+#include "passes/assign/assigner.h"
 #include "target/dual_issue.h"
 #include "target/opcodes.h"
 
@@ -17,37 +16,6 @@ enum {
     MOST_COPIES_WEIGHED = 16,
 };
 
-typedef struct {
-    uint64_t key; // the lowest is placed first
-    uint32_t reg;
-} Turn;
-
-typedef struct {
-    const Function *function;
-    RegFile file;
-    LiveRanges ranges;
-    Preferences preferences;
-    int split;        // places to a register: 2 if the function has 16-bit ones
-    int limit, room;  // in places: the budget, and how far an attempt may look beyond it
-    bool minds_banks; // costs room, so only while that allows
-    bool spares_saved;
-    LIST(Turn) turns;
-    Interference interference;
-    int *places; // by register; -1 if it has none
-} Assigner;
-
-static const Reg *reg_at(const Assigner *assigner, uint32_t reg) {
-    return &assigner->function->regs.items[reg];
-}
-
-static int places_per_word(const Assigner *assigner, uint32_t reg) {
-    return is_half(reg_at(assigner, reg)) ? 1 : assigner->split;
-}
-
-static int width_of(const Assigner *assigner, uint32_t reg) {
-    return reg_width(reg_at(assigner, reg)) * places_per_word(assigner, reg);
-}
-
 static void settle(Assigner *assigner, uint32_t reg, int place) {
     assigner->places[reg] = place;
     foreach_segment (segment, &assigner->ranges, reg)
@@ -55,8 +23,7 @@ static void settle(Assigner *assigner, uint32_t reg, int place) {
                    places_per_word(assigner, reg), segment->begin, segment->end);
 }
 
-// The places at which the register cannot start.
-static Places blocked_places(const Assigner *assigner, uint32_t reg) {
+Places blocked_places(const Assigner *assigner, uint32_t reg) {
     Places blocked = {0}, taken;
     const Segment *last = NULL; // the words of a tuple mostly share their times
     foreach_segment (segment, &assigner->ranges, reg) {
@@ -105,7 +72,7 @@ static int find_place(const Assigner *assigner, uint32_t reg) {
     Places blocked = blocked_places(assigner, reg);
     Stakes stakes = weigh_preferences(assigner, reg);
     int width = width_of(assigner, reg), best = -1;
-    int align = MAX(reg_at(assigner, reg)->align, 1) * places_per_word(assigner, reg);
+    int align = alignment_of(assigner, reg);
     float least = 0, floor = stakes.by_bank[0];
     for (int bank = 1; bank < BANKS; bank++)
         floor = MIN(floor, stakes.by_bank[bank]);
@@ -152,6 +119,18 @@ static void start_attempt(Assigner *assigner, Arena *scratch) {
         take_masked(assigner, &function->facts.clobbered_vgprs, *time, *time + 1);
     if (assigner->spares_saved)
         take_masked(assigner, &function->facts.saved_vgprs, 0, assigner->ranges.end);
+}
+
+static bool repair(Assigner *assigner, Arena *scratch) {
+    ArenaMark mark = arena_mark(scratch);
+    size_t regs = assigner->function->regs.count;
+    int *places = DUPLICATE(scratch, int, assigner->places, regs);
+    int *failed = DUPLICATE(scratch, int, assigner->places, regs);
+    start_attempt(assigner, scratch);
+    bool repaired = place_by_eviction(scratch, assigner, places);
+    memcpy(assigner->places, repaired ? places : failed, regs * sizeof *places);
+    arena_release(scratch, mark);
+    return repaired;
 }
 
 // Returns how many places beyond the limit the worst register is.
@@ -241,7 +220,8 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
     size_t regs = assigner->function->regs.count;
     assigner->places = NEW(scratch, int, least ? regs : 0);
     // A first round affords what is only nice to have.
-    for (int round = dual_issue || saves ? -1 : 0; least && round < ORDER_COUNT; round++) {
+    int first_round = dual_issue || saves ? -1 : 0;
+    for (int round = first_round; least && round < ORDER_COUNT; round++) {
         assigner->minds_banks = assigner->spares_saved = round < 0;
 
         order_turns(assigner, (TurnOrder)MAX(round, 0));
@@ -250,6 +230,9 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
              tried++) {
             last = beyond;
             beyond = attempt(assigner, scratch);
+            // Eviction is dear, and does best where the wide tuples are already in place.
+            if (beyond && !tried && round == first_round && repair(assigner, scratch))
+                beyond = 0;
             if (beyond < least)
                 memcpy(best, assigner->places, regs * sizeof *best);
             least = MIN(least, beyond);

@@ -52,3 +52,25 @@ bb0:
   %0:v, %1:v, %2:v = MAKE | valu per-thread
   CALL | salu wall call
   USE %0, %1, %2 | valu per-thread
+
+; All eight registers are needed twice, and no order of placing the ranges gets there by itself.
+; REMARK: evicts: passed spillway-assign Assigned: placed all vector values in 8 VGPRs
+function evicts
+  facts processor=gfx906 kernel wave-size=64
+bb0:
+  %0:v = MAKE | valu per-thread
+  %1:v = MAKE | valu per-thread
+  %2:v2 = MAKE | valu per-thread
+  %3:v2 = MAKE | valu per-thread
+  %4:v2 = MAKE | valu per-thread
+  USE %2 | valu per-thread
+  USE %4 | valu per-thread
+  %5:v3 = MAKE | valu per-thread
+  USE %3 | valu per-thread
+  %6:v2 = MAKE | valu per-thread
+  USE %1 | valu per-thread
+  USE %5 | valu per-thread
+  %7:v3 = MAKE | valu per-thread
+  %8:v = MAKE | valu per-thread
+  %9:v = MAKE | valu per-thread
+  USE %0, %6, %7, %8, %9 | valu per-thread

@@ -1,0 +1,51 @@
+// The state of placing the live ranges of one register file.
+#ifndef SPILLWAY_PASSES_ASSIGN_ASSIGNER_H
+#define SPILLWAY_PASSES_ASSIGN_ASSIGNER_H
+
+#include "analysis/live_ranges.h"
+#include "passes/assign/interference.h"
+#include "passes/assign/preferences.h"
+
+typedef struct {
+    uint64_t key; // the lowest is placed first
+    uint32_t reg;
+} Turn;
+
+typedef struct {
+    const Function *function;
+    RegFile file;
+    LiveRanges ranges;
+    Preferences preferences;
+    int split;        // places to a register: 2 if the function has 16-bit ones
+    int limit, room;  // in places: the budget, and how far an attempt may look beyond it
+    bool minds_banks; // costs room, so only while that allows
+    bool spares_saved;
+    LIST(Turn) turns;
+    Interference interference;
+    int *places; // by register; -1 if it has none
+} Assigner;
+
+static inline const Reg *reg_at(const Assigner *assigner, uint32_t reg) {
+    return &assigner->function->regs.items[reg];
+}
+
+static inline int places_per_word(const Assigner *assigner, uint32_t reg) {
+    return is_half(reg_at(assigner, reg)) ? 1 : assigner->split;
+}
+
+static inline int width_of(const Assigner *assigner, uint32_t reg) {
+    return reg_width(reg_at(assigner, reg)) * places_per_word(assigner, reg);
+}
+
+static inline int alignment_of(const Assigner *assigner, uint32_t reg) {
+    return MAX(reg_at(assigner, reg)->align, 1) * places_per_word(assigner, reg);
+}
+
+// The places at which the register cannot start, by the assigner's interference.
+Places blocked_places(const Assigner *assigner, uint32_t reg);
+
+// Brings within the limit the registers of `places` that are beyond it or have none, and returns
+// whether that has worked for all. The interference must hold only what cannot move.
+bool place_by_eviction(Arena *scratch, const Assigner *assigner, int *places);
+
+#endif
