@@ -21,6 +21,7 @@ typedef LIST(SinkMove) SinkMoves;
 // What carries over when sink goes on with its own result, for a tighter budget.
 typedef struct {
     unsigned copies_left; // of -spillway-sink-copy-limit
+    double most_cost;     // for one register, in slots for each run of the function; 0 for any
     bool started;         // it has changed the function
     SinkMoves moves;      // only if remarks are asked for; never changed in place
 } SinkState;

@@ -118,6 +118,17 @@ static Candidate variant_of(const Candidate *other) {
         .peak = other->reduced.peak};
 }
 
+static bool has_twin(const Search *search, const Candidate *plan) {
+    foreach_item (item, search->candidates) {
+        const Candidate *other = *item;
+        if (other->stored_words && other->reduced.function == plan->reduced.function &&
+            other->has_slack == plan->has_slack && other->retries == plan->retries &&
+            other->limit.regs[FILE_VGPR] == plan->limit.regs[FILE_VGPR])
+            return true;
+    }
+    return false;
+}
+
 static void generate_spilled(Search *search, Candidate plan) {
     // Each register of margin is paid for in traffic, so there is none until one proves needed.
     if (!plan.retries)
@@ -125,24 +136,29 @@ static void generate_spilled(Search *search, Candidate plan) {
     if (has_pass(plan.passes, PASS_SPILL) &&
         plan.peak.regs[FILE_VGPR] > plan.limit.regs[FILE_VGPR] &&
         plan.peak.regs[FILE_AGPR] <= plan.budget.regs[FILE_AGPR] &&
-        search->generator.input->facts.kernel && spill_candidate(&search->generator, &plan))
+        search->generator.input->facts.kernel && !has_twin(search, &plan) &&
+        spill_candidate(&search->generator, &plan))
         add_candidate(search, &plan);
 }
 
-// The peak decides most of what is spilled, so clones that only lower the rest may not pay.
-static void generate_modest(Search *search, const Candidate *thorough) {
+// The peak decides most of what is spilled, so clones that only lower the rest may not pay, nor
+// those that cost more than a reload. Returns the version that is to be spilled.
+static const Candidate *generate_modest(Search *search, const Candidate *thorough) {
     if (!thorough->stages[PASS_SINK])
-        return;
+        return thorough;
     Candidate plan = plan_candidate(search, thorough->tier, search->generator.start);
     Pressure limit = plan.limit;
     plan.limit = pressure_max(limit, thorough->peak);
+    double *most_cost = &plan.reduced.sink.most_cost;
+    foreach_block (block, plan.reduced.function)
+        *most_cost = MAX(*most_cost, block->frequency * tuning.slots_per_spill);
     reduce_pressure(&search->generator, &plan);
     plan.limit = limit;
     Candidate *modest = add_candidate(search, &plan);
-    if (work_against(search, modest, &thorough->figures).mean > tuning.modest_work)
-        search->candidates.count--;
-    else
-        generate_spilled(search, variant_of(modest));
+    if (work_against(search, modest, &thorough->figures).mean <= tuning.modest_work)
+        return modest;
+    search->candidates.count--;
+    return thorough;
 }
 
 // Whether the top tier would be worth a trial against this one, if it came for nothing.
@@ -168,10 +184,9 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
                        waves_of_tier(target, tier), plan.peak.regs[FILE_SGPR],
                        plan.peak.regs[FILE_VGPR], plan.peak.regs[FILE_AGPR]);
             search->refusals = plan.refusals;
-            if (tier == stock->tier) {
-                generate_modest(search, add_candidate(search, &plan));
-                generate_spilled(search, variant_of(&plan));
-            }
+            if (tier == stock->tier)
+                generate_spilled(search,
+                                 variant_of(generate_modest(search, add_candidate(search, &plan))));
             return;
         }
         Candidate *candidate = add_candidate(search, &plan);
@@ -206,7 +221,8 @@ void generate_roomier(Search *search, Candidate *tight, int lacking) {
     tight->has_roomier = true;
     Candidate plan = variant_of(tight);
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
-    plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / 8);
+    plan.limit.regs[FILE_VGPR] =
+        peak - MIN(lacking + tight->retries, 1 + peak / tuning.vgprs_per_retry);
     plan.retries++;
     plan.lacked = lacking;
     if (!tight->stored_words)

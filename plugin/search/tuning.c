@@ -51,6 +51,9 @@ const Tuning tuning = {
     .least_relief = 0.1,
     // A candidate with fewer clones gets a trial of its own if it does this much of the work.
     .modest_work = 0.95,
+    // Clones that take more in each trip of the hottest loop to free one VGPR are dearer than a
+    // spill.
+    .slots_per_spill = 8,
     // A full candidate that takes this much longer than its work may lack room for loads in flight.
     .most_stalls = 1.1,
     // In instructions. LLVM's later passes grow faster than the code.
@@ -77,6 +80,8 @@ const Tuning tuning = {
     .reloads_in_flight = 2,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
+    // A retry gives up at most one VGPR of this many. Eviction finds places for the rest.
+    .vgprs_per_retry = 12,
     // Of a budget, each with a wider margin.
     .most_retries = 3,
 };

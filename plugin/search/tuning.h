@@ -9,10 +9,11 @@ typedef struct {
     int first_spill;
     double worth_a_trial, worth_for_a_callee, worth_another, estimate_doubt, schedule_doubt,
         estimate_error, unassigned_risk;
-    double gain_without_trial, least_relief, modest_work, most_stalls;
+    double gain_without_trial, least_relief, modest_work, slots_per_spill, most_stalls;
     int largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;
-    int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, most_retries;
+    int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, vgprs_per_retry,
+        most_retries;
 } Tuning;
 
 extern const Tuning tuning;

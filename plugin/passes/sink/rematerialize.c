@@ -248,6 +248,8 @@ static bool try_to_accept(Chooser *chooser, SinkState *state, const Access *def,
         return false;
     bool copy = round->layout->positions[def->at].instr->flags & INSTR_COPY;
     Stage stage = stage_of(round, &chooser->plan);
+    if (state->most_cost > 0 && chooser->plan.cost > state->most_cost * chooser->plan.gain)
+        return false;
     if (copy && stage == STAGE_COPIES) {
         if (!state->copies_left)
             return false;
