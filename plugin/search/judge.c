@@ -61,7 +61,7 @@ static const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
 
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs) {
     Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs),
-                       .tolerance = INFINITY};
+                       .tolerance = INFINITY, .harms_callers = harm_to_callers(ours, theirs)};
     double waves = (double)waves_of_tier(target, ours->tier) / waves_of_tier(target, theirs->tier);
     double bonus = goal == GOAL_OCCUPANCY  ? tuning.wave_bonus_for_occupancy
                    : target->waves_unknown ? 0

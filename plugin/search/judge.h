@@ -11,6 +11,7 @@ typedef struct {
     Ratio time;       // modelled
     double tolerance; // for the worst guess
     double merit;     // 1 for as good as theirs; lower is better
+    bool harms_callers;
 } Verdict;
 
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs);

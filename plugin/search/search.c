@@ -142,6 +142,9 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
     if (!is_measured(&search->stock))
         return;
     Verdict verdict = hold_against_stock(search, candidate);
+    // Which registers a callee touches differs little from one version to the next.
+    if (verdict.harms_callers)
+        settle_for(search, search->best, "its callers would lose by the others too");
     if (delivers && candidate->fits) {
         search->calibrated = true;
         Verdict promised = expected_verdict(search, &expected, &search->stock.figures);
