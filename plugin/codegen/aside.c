@@ -16,7 +16,8 @@ static bool compile(const Session *session, TrialLog *log, LLVMValueRef copy,
     if (compiled)
         *outcome =
             (Outcome){record->target, keep_figures(log->arena, record->figures),
-                      keep_figures(log->arena, record->changed ? record->stock : record->figures)};
+                      keep_figures(log->arena, record->changed ? record->stock : record->figures),
+                      record->unfused_sums};
     session_free(own);
     LLVMDisposeModule(module);
     return compiled;

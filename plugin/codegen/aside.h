@@ -8,8 +8,9 @@
 // The figures count the kernel's callees too.
 typedef struct {
     Target target;
-    Figures figures; // with Spillway
-    Figures stock;   // without, if that was asked for
+    Figures figures;  // with Spillway
+    Figures stock;    // without, if that was asked for
+    int unfused_sums; // of the kernel alone
 } Outcome;
 
 // `copy` is from bridge_copy_kernel, and its module is disposed of. `options` are usually the

@@ -4,6 +4,7 @@
 #include "codegen/finish.h"
 #include "codegen/write_back.h"
 #include "search/pipeline.h"
+#include "target/opcodes.h"
 
 #include <stdio.h>
 
@@ -154,10 +155,20 @@ static Change end_early(const Job *job, const PipelineResult *result) {
     return CHANGE_NONE;
 }
 
+static int count_unfused_sums(const Function *function) {
+    int sums = 0;
+    foreach_block (block, function) {
+        foreach_instr (instr, block)
+            sums += unfused_sums(instr->name);
+    }
+    return sums;
+}
+
 static Change run_job(Job *job, bool alone) {
     Session *session = job->session;
     Record *record = job->record;
     account_for_callees(job);
+    record->unfused_sums = session->aside ? count_unfused_sums(job->lowered.function) : 0;
     bool steers = !alone && session->opcodes.isa->gpu, finishes = steers && bridge_can_finish();
     Remarks remarks = {.arena = job->arena};
     bool explains = session->wants_explanations && !is_unused_twin(record->ir);

@@ -44,6 +44,7 @@ typedef struct {
     Figures figures; // final, with its callees; the workload only aside or for a diagnosis
     Figures stock;   // of LLVM's own code, if that was compiled on trial
     int summary[FIGURE_COUNT];
+    int unfused_sums; // as selected; only aside
     bool has_stock;
     bool changed;
     Diagnosis *diagnosis;      // until it is explained; or NULL

@@ -189,7 +189,8 @@ static bool can_compute(Slice *slice, LLVMValueRef value, bool next) {
     if (!step)
         return true;
     if (!next && index_of(chain, step) < batch->at) // a product may yet move to its sum
-        return step->node != chain->steps.items[batch->at].node || !is_product(value);
+        return step->node != chain->steps.items[batch->at].node ||
+               !is_product(slice->kernel, value);
     if (step->batch)
         return can_use_moved(slice, step, next);
     if (step->visited[next] == chain->visits)

@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char INEXACT[] = "LLVM would fuse other products, and round otherwise";
+
 typedef struct {
     RewriteSet set;
     Allowance allowance;
@@ -116,8 +118,7 @@ static LLVMValueRef rewrite_copy(const Job *job, Plan *plan, Applied *applied) {
         LLVMDisposeModule(module);
         if (!applied->inexact)
             return NULL;
-        report_no_gain(job, applied->inexact,
-                       "LLVM would fuse other products, and round otherwise");
+        report_no_gain(job, applied->inexact, INEXACT);
         plan->set &= ~applied->inexact;
     }
 }
@@ -137,6 +138,9 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
             "it could not be compiled on trial", {.mean = 1, .worst = 1}, 1, true};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
                                            &outcome.figures, set & aimed_at(AIM_LATENCY));
+    // The model of fusion can miss a case, and the selected code cannot. Inlining brings more sums.
+    if (outcome.unfused_sums != job->unchanged.unfused_sums && !(set & made_by(inline_calls)))
+        verdict.refusal = INEXACT;
     trace(job, set, &outcome.figures, verdict);
     job->trials = verdict.refusal ? job->trials : log;
     return verdict;

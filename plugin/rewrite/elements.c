@@ -37,7 +37,7 @@ static Element before_insertion(const Kernel *kernel, Element part, uint32_t byt
     return (Element){within ? inserted : NULL, part.offset - place.offset};
 }
 
-static uint32_t element_bytes(const Kernel *kernel, LLVMValueRef value) {
+uint32_t element_bytes(const Kernel *kernel, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     return bytes_of(kernel,
                     LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);

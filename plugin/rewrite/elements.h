@@ -9,6 +9,8 @@ typedef struct {
     uint32_t offset; // in bytes, and a multiple of the element's size
 } Element;
 
+// Those of a scalar itself.
+uint32_t element_bytes(const Kernel *kernel, LLVMValueRef value);
 // Follows so many bytes through shuffles, insertions, casts and shifts, as far as they stay
 // together.
 Element trace_part(const Kernel *kernel, Element part, uint32_t bytes);

@@ -1,24 +1,44 @@
 #include "rewrite/fusion.h"
 
 #include "codegen/ir_walk.h"
+#include "rewrite/elements.h"
 
 static bool is_sum(LLVMValueRef instr) {
     return opcode_of(instr) == LLVMFAdd || opcode_of(instr) == LLVMFSub;
 }
 
-// Fusion looks through these.
-static bool is_transparent(LLVMValueRef instr) {
+static bool keeps_the_product(LLVMValueRef instr) {
     return opcode_of(instr) == LLVMFNeg || opcode_of(instr) == LLVMFPExt;
 }
 
-static LLVMValueRef product_behind(LLVMValueRef value) {
-    for (int i = 0; i < 2 && is_transparent(value); i++)
-        value = LLVMGetOperand(value, 0);
-    return opcode_of(value) == LLVMFMul ? value : NULL;
+// Fusion looks through these. Selection takes most vectors apart, so their elements count singly.
+static bool is_transparent(LLVMValueRef instr) {
+    LLVMOpcode opcode = opcode_of(instr);
+    return keeps_the_product(instr) || opcode == LLVMShuffleVector || opcode == LLVMInsertElement ||
+           opcode == LLVMExtractElement || opcode == LLVMBitCast;
 }
 
-bool is_product(LLVMValueRef value) {
-    return product_behind(value);
+static LLVMValueRef product_behind(const Kernel *kernel, Element part) {
+    for (int steps = 0; is_transparent(part.whole) && steps < 3; steps++) {
+        uint32_t bytes = element_bytes(kernel, part.whole);
+        part = trace_part(kernel, part, bytes);
+        if (!keeps_the_product(part.whole))
+            break;
+        LLVMValueRef source = LLVMGetOperand(part.whole, 0);
+        part = (Element){source, part.offset / bytes * element_bytes(kernel, source)};
+    }
+    return opcode_of(part.whole) == LLVMFMul ? part.whole : NULL;
+}
+
+bool is_product(const Kernel *kernel, LLVMValueRef value) {
+    if (!is_transparent(value) || !holds_numbers(LLVMTypeOf(value)))
+        return opcode_of(value) == LLVMFMul;
+    for (uint32_t at = 0; at < bytes_of(kernel, LLVMTypeOf(value));
+         at += element_bytes(kernel, value)) {
+        if (product_behind(kernel, (Element){value, at}))
+            return true;
+    }
+    return false;
 }
 
 // LLVM merges each block into a predecessor that has no other successor.
@@ -40,19 +60,26 @@ static bool meet(const Kernel *kernel, Node **heads, LLVMValueRef product, LLVMV
     return heads[from->index] == heads[to->index] || (only_user(product) && from->loop == to->loop);
 }
 
+static uint64_t count_for_sum(const Kernel *kernel, Node **heads, LLVMValueRef sum) {
+    uint64_t count = 0, bytes = element_bytes(kernel, sum);
+    for (uint32_t at = 0; at < bytes_of(kernel, LLVMTypeOf(sum)); at += bytes) {
+        for (int i = 0; i < 2; i++) {
+            LLVMValueRef product = product_behind(kernel, (Element){LLVMGetOperand(sum, i), at});
+            // Of two products, LLVM takes the one with fewer uses.
+            if (product && meet(kernel, heads, product, sum))
+                count += bytes << (16 * i + (only_user(product) ? 0 : 32));
+        }
+    }
+    return count;
+}
+
 static uint64_t count_in(const Kernel *kernel, Node **heads, LLVMValueRef function) {
     uint64_t count = 0;
     foreach_in_function (instr, function) {
         if (function == kernel->function && is_real_call(instr) &&
             LLVMIsAFunction(LLVMGetCalledValue(instr)) && LLVMGetCalledValue(instr) != function)
             count += count_in(kernel, heads, LLVMGetCalledValue(instr));
-        for (int i = 0; i < 2 && is_sum(instr); i++) {
-            LLVMValueRef product = product_behind(LLVMGetOperand(instr, i));
-            // Of two products, LLVM takes the one with fewer uses.
-            if (product && meet(kernel, heads, product, instr))
-                count += (uint64_t)bytes_of(kernel, LLVMTypeOf(instr))
-                         << (16 * i + (only_user(product) ? 0 : 32));
-        }
+        count += is_sum(instr) ? count_for_sum(kernel, heads, instr) : 0;
     }
     return count;
 }
@@ -81,7 +108,8 @@ LLVMValueRef keep_products_with_sums(Kernel *kernel, LLVMValueRef split, const P
     for (LLVMValueRef instr = LLVMGetPreviousInstruction(split), previous; instr;
          instr = previous) {
         previous = LLVMGetPreviousInstruction(instr);
-        if (!is_product(instr) || lookup(fixed, instr) || !is_only_for_sums_behind(instr, &behind))
+        if (lookup(fixed, instr) || !is_product(kernel, instr) ||
+            !is_only_for_sums_behind(instr, &behind))
             continue;
         bridge_speculate(instr, split);
         remember(kernel->arena, &behind, instr, instr);

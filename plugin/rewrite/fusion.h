@@ -8,8 +8,8 @@
 // A weighted count of the products that LLVM can fuse, callees included. A rewrite must keep it.
 uint64_t count_fusions(const Kernel *kernel);
 
-// A product, perhaps negated or extended.
-bool is_product(LLVMValueRef value);
+// A product, perhaps negated, extended or among the elements of a vector.
+bool is_product(const Kernel *kernel, LLVMValueRef value);
 
 // For a block that is about to be split ahead of `split`. Moves the products that are not `fixed`
 // down to their sums, and returns the first of them, where it is to be split instead.

@@ -38,6 +38,7 @@ typedef unsigned RewriteSet; // bit n stands for row n
 extern const Rewrite rewrites[REWRITE_COUNT];
 
 RewriteSet aimed_at(Aim aim);
+RewriteSet made_by(double (*run)(Kernel *kernel));
 
 static inline RewriteSet first_of(RewriteSet set) {
     return set & -set;

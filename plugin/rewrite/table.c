@@ -47,3 +47,10 @@ RewriteSet aimed_at(Aim aim) {
         set |= (RewriteSet)(rewrites[i].aim == aim) << i;
     return set;
 }
+
+RewriteSet made_by(double (*run)(Kernel *kernel)) {
+    unsigned i = 0;
+    while (rewrites[i].run != run)
+        i++;
+    return 1U << i;
+}

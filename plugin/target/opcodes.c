@@ -133,6 +133,10 @@ static bool is_known_with_effects(const char *name) {
                          "|S_DENORM_MODE|S_ROUND_MODE|S_SETREG_*_mode");
 }
 
+int unfused_sums(const char *name) {
+    return matches(name, "V_PK_ADD_F*") ? 2 : matches(name, "?_ADD_F*|?_SUB_F*|V_SUBREV_F*");
+}
+
 // The VOPD encoding has only these, with two sources. On RDNA they keep their long form until
 // they have registers; a select can lose it only if its mask comes to be in vcc.
 static uint32_t dual_flags_of(const char *name) {

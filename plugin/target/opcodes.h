@@ -7,6 +7,8 @@
 // Its result follows from its operands and the mode register. Takes mnemonics in capitals too.
 bool is_arithmetic(const char *name);
 bool is_transcendental(const char *name);
+// How many floating-point sums it makes that are fused with no product.
+int unfused_sums(const char *name);
 
 // Whether it reads as zero and drops what is written to it, such as a carry that nobody needs.
 bool is_null_reg(const char *name);
