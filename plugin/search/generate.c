@@ -221,8 +221,8 @@ void generate_roomier(Search *search, Candidate *tight, int lacking) {
     tight->has_roomier = true;
     Candidate plan = variant_of(tight);
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
-    plan.limit.regs[FILE_VGPR] =
-        peak - MIN(lacking + tight->retries, 1 + peak / tuning.vgprs_per_retry);
+    int share = tight->stored_words ? tuning.vgprs_per_spilled_retry : tuning.vgprs_per_retry;
+    plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / share);
     plan.retries++;
     plan.lacked = lacking;
     if (!tight->stored_words)

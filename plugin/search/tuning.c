@@ -80,8 +80,9 @@ const Tuning tuning = {
     .reloads_in_flight = 2,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
-    // A retry gives up at most one VGPR of this many. Eviction finds places for the rest.
-    .vgprs_per_retry = 12,
+    // A retry gives up at most one VGPR of this many; fewer where each is paid for in spill code.
+    .vgprs_per_retry = 8,
+    .vgprs_per_spilled_retry = 12,
     // Of a budget, each with a wider margin.
     .most_retries = 3,
 };

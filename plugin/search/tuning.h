@@ -13,7 +13,7 @@ typedef struct {
     int largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;
     int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, vgprs_per_retry,
-        most_retries;
+        vgprs_per_spilled_retry, most_retries;
 } Tuning;
 
 extern const Tuning tuning;
