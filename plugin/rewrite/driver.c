@@ -147,9 +147,13 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
 }
 
 // Early loads cost registers. So a second attempt has smaller batches if they gained time, and
-// otherwise goes without the first rewrite that made them.
+// otherwise goes without the first rewrite that made them. Tiles that gained time get smaller.
 static Plan fall_back(Plan plan, Applied applied, RewriteVerdict verdict) {
     RewriteSet early = applied.set & aimed_at(AIM_LATENCY), work = applied.set & aimed_at(AIM_WORK);
+    if (!early && applied.set & made_by(tile_accumulators) && verdict.gain <= CLEAR_GAIN) {
+        plan.allowance.tiles = MAX_TILES;
+        return plan;
+    }
     if (!early) {
         plan.set = work == applied.set ? 0 : work;
         return plan;
@@ -211,7 +215,7 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, bool callee_
                .arena = &arena,
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL};
-    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, MAX_TILES}, 0};
+    Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, USUAL_TILES}, 0};
     if (writes_mode(function) || (callee_writes_mode && makes_calls(function))) {
         remark(job.remarks, REMARK_MISSED, REWRITE_PASS, "Refused", NULL,
                "rewrote nothing: {Reason:s}",

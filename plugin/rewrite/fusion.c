@@ -13,9 +13,7 @@ static bool keeps_the_product(LLVMValueRef instr) {
 
 // Fusion looks through these. Selection takes most vectors apart, so their elements count singly.
 static bool is_transparent(LLVMValueRef instr) {
-    LLVMOpcode opcode = opcode_of(instr);
-    return keeps_the_product(instr) || opcode == LLVMShuffleVector || opcode == LLVMInsertElement ||
-           opcode == LLVMExtractElement || opcode == LLVMBitCast;
+    return keeps_the_product(instr) || only_rearranges(instr);
 }
 
 static LLVMValueRef product_behind(const Kernel *kernel, Element part) {

@@ -61,6 +61,9 @@ static void describe_node(Kernel *kernel, Node *node) {
     node->post_dominator = find_node(kernel, bridge_post_dominator(analyses, node->block));
     node->loop = find_node(kernel, bridge_loop_of(analyses, node->block));
     node->frequency = node->loop ? node->loop->frequency : 1;
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(node->block); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi))
+        node->carried += words_of(kernel, LLVMTypeOf(phi));
     if (node->loop != node)
         return;
     node->outer_loop = find_node(kernel, bridge_outer_loop(analyses, node->block));
@@ -288,6 +291,16 @@ bool holds_numbers(LLVMTypeRef type) {
 LLVMValueRef only_user(LLVMValueRef value) {
     LLVMUseRef use = LLVMGetFirstUse(value);
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+bool exceeds_registers(const Kernel *kernel, uint32_t words) {
+    return kernel->vector_words && words + WORDS_BESIDE_ACCUMULATORS > kernel->vector_words;
+}
+
+bool only_rearranges(LLVMValueRef instr) {
+    LLVMOpcode opcode = opcode_of(instr);
+    return opcode == LLVMShuffleVector || opcode == LLVMInsertElement ||
+           opcode == LLVMExtractElement || opcode == LLVMBitCast;
 }
 
 bool is_lds_load(LLVMValueRef instr) {

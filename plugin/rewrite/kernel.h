@@ -27,6 +27,7 @@ struct Node {
     Node *loop;       // the header of its innermost loop
     Node *outer_loop; // for a header
     uint32_t depth;   // for a header
+    uint32_t carried; // the words of its phis
     double frequency; // by trip counts alone
     bool in_step;     // see barriers.h
 };
@@ -97,6 +98,8 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 const char *intrinsic_name(LLVMValueRef value);
 bool calls_intrinsic(LLVMValueRef value, const char *prefix);
 bool is_assembly(LLVMValueRef instr, AsmEffects *text);
+// Whether it only moves the elements of vectors, or gives their bits another type.
+bool only_rearranges(LLVMValueRef instr);
 bool is_lds_load(LLVMValueRef instr);
 // A call of neither an intrinsic nor inline assembly.
 bool is_real_call(LLVMValueRef instr);
@@ -108,6 +111,8 @@ unsigned address_space(LLVMValueRef pointer);
 uint32_t bytes_of(const Kernel *kernel, LLVMTypeRef type);
 // The 32-bit registers that a value of the type takes.
 uint32_t words_of(const Kernel *kernel, LLVMTypeRef type);
+// Whether a loop that holds so many is sure to spill.
+bool exceeds_registers(const Kernel *kernel, uint32_t words);
 // Whether it is an i32.
 bool is_word(LLVMValueRef value);
 // Of an unsigned integer.

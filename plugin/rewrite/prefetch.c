@@ -105,9 +105,6 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
     bool meets = false; // at a barrier; otherwise the waves hide each other's loads
     foreach_item (index, chain->effects)
         meets |= chain->steps.items[*index].effect == EFFECT_BARRIER;
-    uint32_t carried = 0;
-    for (uint32_t i = 0; i < chain->start; i++)
-        carried += words_of(kernel, LLVMTypeOf(chain->steps.items[i].instr));
     foreach_item (group, groups) {
         double exposed = LOAD_LATENCY - present_cover(chain, group);
         Spot spot = find_spot(chain, group, group > groups.items ? group - 1 : NULL,
@@ -116,8 +113,8 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
         if (spot.cover >= MIN_COVER)
             batch = new_batch(kernel, chain, spot.at, spot.ahead);
         if (!batch || exposed < MIN_COVER ||
-            (!meets &&
-             (carried < WORDS_OF_FEW_WAVES || total < (double)LOAD_WORD_WORK * group->words))) {
+            (!meets && (chain->head->carried < WORDS_OF_FEW_WAVES ||
+                        total < (double)LOAD_WORD_WORK * group->words))) {
             batch = NULL;
             continue;
         }

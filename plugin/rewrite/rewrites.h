@@ -9,6 +9,7 @@
 double inline_calls(Kernel *kernel);
 double promote_arrays(Kernel *kernel);
 double unpack_vectors(Kernel *kernel);
+double delay_lds_loads(Kernel *kernel);
 double tile_accumulators(Kernel *kernel);
 double narrow_products(Kernel *kernel);
 double shift_products(Kernel *kernel);
@@ -31,7 +32,7 @@ typedef struct {
     double (*run)(Kernel *kernel);
 } Rewrite;
 
-enum { REWRITE_COUNT = 15, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
+enum { REWRITE_COUNT = 16, ALL_REWRITES = (1 << REWRITE_COUNT) - 1 };
 typedef unsigned RewriteSet; // bit n stands for row n
 
 // In the order in which they run.

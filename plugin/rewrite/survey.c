@@ -32,7 +32,7 @@ RewriteSet survey_kernel(Kernel *kernel) {
     // Where copies are compiled anyway, they show whether there are spills, and small savings come
     // free.
     if (set)
-        set |= applying & (aimed_at(AIM_SPILLS) | aimed_at(AIM_WORK));
+        set |= aimed_at(AIM_SPILLS) | (applying & aimed_at(AIM_WORK));
     // Inlining lays loads open, and a prefetch is the better way to batch.
     RewriteSet early = aimed_at(AIM_LATENCY);
     return set | (set & aimed_at(AIM_SCRATCH) ? early : set & early ? first_of(early) : 0);

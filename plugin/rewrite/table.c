@@ -7,6 +7,7 @@ const Rewrite rewrites[REWRITE_COUNT] = {
     {"inlining", AIM_SCRATCH, inline_calls},
     {"private arrays", AIM_SCRATCH, promote_arrays},
     {"unpacking", AIM_SPILLS, unpack_vectors},
+    {"delayed loads", AIM_SPILLS, delay_lds_loads},
     {"tiled accumulators", AIM_SPILLS, tile_accumulators},
     {"narrow products", AIM_WORK, narrow_products},
     {"constant products", AIM_WORK, shift_products},

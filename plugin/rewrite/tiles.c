@@ -128,18 +128,17 @@ static uint32_t choose_tiles(Kernel *kernel, const Stretch *stretch, Results all
 }
 
 // Only loads and what rearranges them may be repeated: that is cheap, and gives the same bits.
-static bool can_repeat(const Kernel *kernel, LLVMValueRef instr) {
-    return is_lds_load(instr) || (!work_of(kernel, instr) && opcode_of(instr) != LLVMFreeze) ||
-           LLVMIsACastInst(instr);
+static bool can_repeat(LLVMValueRef instr) {
+    return is_lds_load(instr) || only_rearranges(instr) || LLVMIsACastInst(instr) ||
+           opcode_of(instr) == LLVMFNeg;
 }
 
-static bool can_separate(const Kernel *kernel, const Stretch *stretch, const Results *tiles,
-                         uint32_t count) {
+static bool can_separate(const Stretch *stretch, const Results *tiles, uint32_t count) {
     foreach_item (member, stretch->members) {
         uint32_t fed = 0;
         for (uint32_t i = 0; i < count; i++)
             fed += overlap((*member)->feeds, tiles[i]);
-        if (fed > 1 && !can_repeat(kernel, (*member)->instr))
+        if (fed > 1 && !can_repeat((*member)->instr))
             return false;
     }
     return true;
@@ -221,7 +220,7 @@ static Results find_results(Kernel *kernel, Stretch *stretch) {
 static double tile_stretch(Kernel *kernel, Stretch *stretch) {
     Results all = find_results(kernel, stretch), tiles[MAX_TILES];
     uint32_t words = words_in(kernel, stretch, all);
-    if (words + WORDS_BESIDE_ACCUMULATORS <= kernel->vector_words)
+    if (!exceeds_registers(kernel, words))
         return 0;
     double work = 0;
     foreach_item (member, stretch->members)
@@ -230,7 +229,7 @@ static double tile_stretch(Kernel *kernel, Stretch *stretch) {
     if (count == 1 || work < (double)MIN_TILED_STEPS * words)
         return 0;
     const SourceLoc *loc = location_of(kernel, stretch->results.items[0]->instr);
-    if (!can_separate(kernel, stretch, tiles, count)) {
+    if (!can_separate(stretch, tiles, count)) {
         remark(kernel->remarks, REMARK_MISSED, REWRITE_PASS, "Refused", loc,
                "the accumulators are not updated in tiles: {Reason:s}",
                "they share more work than their loads from LDS");
@@ -272,24 +271,11 @@ static double tile_block(Kernel *kernel, LLVMBasicBlockRef block) {
     return promise;
 }
 
-static uint32_t carried_words(const Kernel *kernel, const Node *header) {
-    uint32_t words = 0;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(header->block); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
-        words += words_of(kernel, LLVMTypeOf(phi));
-    return words;
-}
-
 double tile_accumulators(Kernel *kernel) {
-    bool *crowded = NEW(kernel->arena, bool, kernel->nodes.count); // by header
     double promise = 0;
-    foreach_item (item, kernel->nodes) {
-        const Node *node = *item;
-        if (node->loop == node && kernel->vector_words)
-            crowded[node->index] =
-                carried_words(kernel, node) + WORDS_BESIDE_ACCUMULATORS > kernel->vector_words;
-        if (node->loop && crowded[node->loop->index])
-            promise += tile_block(kernel, node->block);
+    foreach_item (node, kernel->nodes) {
+        if ((*node)->loop && exceeds_registers(kernel, (*node)->loop->carried))
+            promise += tile_block(kernel, (*node)->block);
     }
     return promise;
 }

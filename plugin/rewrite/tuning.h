@@ -33,7 +33,9 @@ enum {
     // A matrix product needs at least so many VGPRs for its operands and addresses.
     WORDS_BESIDE_ACCUMULATORS = 12,
     // Four square tiles load twice as much from LDS, which then takes as long as the arithmetic.
-    MAX_TILES = 4,
+    USUAL_TILES = 4,
+    // Smaller tiles load more, but need fewer operands at a time and less scratch.
+    MAX_TILES = 8,
     // With fewer updates of each accumulator, tiles spill as much as steps do.
     MIN_TILED_STEPS = 2,
     // The widest vector that the hardware can index.
@@ -55,6 +57,7 @@ enum {
     MAX_CROSSED = 256,    // writes and barriers that one load moves across
     MAX_SEARCHED = 20000, // instructions between a batch and the barrier before it
     MAX_TILED_RESULTS = 256,
+    MAX_GUARDS_PASSED = 64,
     MAX_OR_TERMS = 16,
     MAX_STRIPES = 64,
     OPEN_BOUNDS = 4,  // limits that one index is compared with

@@ -44,6 +44,7 @@ typedef struct {
     Figures figures;
     const Workload *work; // without any wait
     Remarks remarks, refusals;
+    bool has_modest; // another one makes do with fewer clones
 } Candidate;
 
 // What all candidates of one function share.

@@ -109,6 +109,7 @@ static Candidate variant_of(const Candidate *other) {
     return (Candidate){
         .tier = other->tier,
         .retries = other->retries,
+        .has_modest = other->has_modest,
         .passes = other->passes,
         .budget = other->budget,
         .limit = other->limit,
@@ -141,24 +142,38 @@ static void generate_spilled(Search *search, Candidate plan) {
         add_candidate(search, &plan);
 }
 
+// Where LLVM spills, whether the candidate's clones alone would make it lose under some guess.
+static bool has_too_many_clones(const Search *search, const Candidate *candidate) {
+    return candidate->stages[PASS_SINK] && search->stock.figures.vgpr_spills &&
+           work_against(search, candidate, &search->best_case).worst > tuning.work_beside_spills;
+}
+
 // The peak decides most of what is spilled, so clones that only lower the rest may not pay, nor
-// those that cost more than a reload. Returns the version that is to be spilled.
-static const Candidate *generate_modest(Search *search, const Candidate *thorough) {
-    if (!thorough->stages[PASS_SINK])
-        return thorough;
-    Candidate plan = plan_candidate(search, thorough->tier, search->generator.start);
-    Pressure limit = plan.limit;
-    plan.limit = pressure_max(limit, thorough->peak);
-    double *most_cost = &plan.reduced.sink.most_cost;
-    foreach_block (block, plan.reduced.function)
-        *most_cost = MAX(*most_cost, block->frequency * tuning.slots_per_spill);
-    reduce_pressure(&search->generator, &plan);
-    plan.limit = limit;
-    Candidate *modest = add_candidate(search, &plan);
-    if (work_against(search, modest, &thorough->figures).mean <= tuning.modest_work)
-        return modest;
-    search->candidates.count--;
-    return thorough;
+// those that cost more than a reload.
+static void generate_modest(Search *search, Candidate *thorough) {
+    double hottest = 0;
+    foreach_block (block, search->generator.input)
+        hottest = MAX(hottest, block->frequency);
+    for (int slots = tuning.slots_per_spill; thorough->stages[PASS_SINK] && slots; slots /= 3) {
+        Candidate plan = plan_candidate(search, thorough->tier, search->generator.start);
+        Pressure limit = plan.limit;
+        plan.limit = pressure_max(limit, thorough->peak);
+        plan.reduced.sink.most_cost = hottest * slots;
+        reduce_pressure(&search->generator, &plan);
+        plan.limit = limit;
+        Candidate *modest = add_candidate(search, &plan);
+        bool suffices = !has_too_many_clones(search, modest);
+        if (suffices &&
+            (has_too_many_clones(search, thorough) ||
+             work_against(search, modest, &thorough->figures).mean <= tuning.modest_work)) {
+            thorough->has_modest = true;
+            generate_spilled(search, variant_of(modest));
+            return;
+        }
+        search->candidates.count--;
+        if (suffices)
+            return;
+    }
 }
 
 // Whether the top tier would be worth a trial against this one, if it came for nothing.
@@ -184,12 +199,16 @@ static void generate_from(Search *search, Reduced reduced, int first, int last, 
                        waves_of_tier(target, tier), plan.peak.regs[FILE_SGPR],
                        plan.peak.regs[FILE_VGPR], plan.peak.regs[FILE_AGPR]);
             search->refusals = plan.refusals;
-            if (tier == stock->tier)
-                generate_spilled(search,
-                                 variant_of(generate_modest(search, add_candidate(search, &plan))));
+            if (tier == stock->tier) {
+                Candidate *thorough = add_candidate(search, &plan);
+                generate_modest(search, thorough);
+                generate_spilled(search, variant_of(thorough));
+            }
             return;
         }
         Candidate *candidate = add_candidate(search, &plan);
+        if (tier == stock->tier && has_too_many_clones(search, candidate))
+            generate_modest(search, candidate);
         if (!for_waves && !stock->vgpr_spills &&
             work_against(search, candidate, stock).worst > tuning.estimate_doubt) {
             trace_step(search, candidate, "does too much work, and so would any higher tier");
@@ -221,8 +240,10 @@ void generate_roomier(Search *search, Candidate *tight, int lacking) {
     tight->has_roomier = true;
     Candidate plan = variant_of(tight);
     int peak = MIN(tight->peak.regs[FILE_VGPR], tight->limit.regs[FILE_VGPR]);
-    int share = tight->stored_words ? tuning.vgprs_per_spilled_retry : tuning.vgprs_per_retry;
-    plan.limit.regs[FILE_VGPR] = peak - MIN(lacking + tight->retries, 1 + peak / share);
+    // Eviction often finds places for half of what is lacking, which counts where all else is
+    // spilled.
+    int step = tight->stored_words ? (lacking + 1) / 2 : lacking;
+    plan.limit.regs[FILE_VGPR] = peak - MIN(step + tight->retries, 1 + peak / 8);
     plan.retries++;
     plan.lacked = lacking;
     if (!tight->stored_words)

@@ -44,7 +44,7 @@ static const char *harm_to_callers(const Figures *ours, const Figures *theirs) {
     return fits(ours->used, theirs->used) ? NULL : "its callers would be charged more registers";
 }
 
-static const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
+const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
     bool sheds_scratch = !ours->scratch && theirs->scratch && !theirs->vgpr_spills;
     if (ours->tier < theirs->tier && !sheds_scratch)
         return "it has fewer waves";

@@ -14,6 +14,8 @@ typedef struct {
     bool harms_callers;
 } Verdict;
 
+// The part of harm that needs no model of time.
+const char *harm_in_counts(const Figures *ours, const Figures *theirs);
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs);
 
 // Whether it does no harm, and gains more than the model's noise.

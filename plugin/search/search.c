@@ -102,6 +102,9 @@ static Verdict hold_against_stock(Search *search, Candidate *candidate) {
     if (verdict.harm && harms_baseline(search, &search->stock) &&
         !harms_baseline(search, candidate))
         verdict.harm = NULL;
+    // Nor is it enough to beat that, where the rewrite would be refused for this version.
+    if (!verdict.harm && search->host->baseline)
+        verdict.harm = harm_in_counts(&candidate->figures, search->host->baseline);
     const char *fault = verdict.harm         ? verdict.harm
                         : is_better(verdict) ? NULL
                                              : "it gains nothing";
@@ -225,6 +228,9 @@ static void prepare(Search *search, Candidate *candidate, const Figures *stock) 
     if (!lacking)
         return;
     trace_step(search, candidate, "lacks %d registers to be assigned", lacking);
+    // LLVM would spill far more than the roomier one does.
+    if (candidate->stored_words && lacking > tuning.most_left_to_llvm)
+        candidate->state = CANDIDATE_CLOSED;
     // Where less pressure has not helped, the cause is another, such as a call.
     if (!candidate->lacked || lacking < candidate->lacked)
         generate_roomier(search, candidate, lacking);

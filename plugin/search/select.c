@@ -87,6 +87,7 @@ static double promise_of(const Search *search, const Candidate *candidate, const
                        goal == GOAL_SPEED;
     if (promise >= bar && !unknown && !(ends_spills && verdict.time.mean < tuning.estimate_doubt))
         return INFINITY;
+    promise *= candidate->has_modest ? tuning.risk_of_clones : 1;
     return promise * (unassigned ? tuning.unassigned_risk : 1) - (ends_spills ? LAST_RESORT : 0);
 }
 

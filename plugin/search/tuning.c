@@ -53,7 +53,12 @@ const Tuning tuning = {
     .modest_work = 0.95,
     // Clones that take more in each trip of the hottest loop to free one VGPR are dearer than a
     // spill.
-    .slots_per_spill = 8,
+    .slots_per_spill = 9,
+    // Beyond this, the work of clones would not pass even where it ends spills. A third as many
+    // slots are tried.
+    .work_beside_spills = 1.05,
+    // The version with all the clones mostly loses under some guess, so the other one goes first.
+    .risk_of_clones = 1.2,
     // A full candidate that takes this much longer than its work may lack room for loads in flight.
     .most_stalls = 1.1,
     // In instructions. LLVM's later passes grow faster than the code.
@@ -80,9 +85,8 @@ const Tuning tuning = {
     .reloads_in_flight = 2,
     // Between schedule and sink. A fourth round has not gained a register in the benchmark.
     .most_alternations = 3,
-    // A retry gives up at most one VGPR of this many; fewer where each is paid for in spill code.
-    .vgprs_per_retry = 8,
-    .vgprs_per_spilled_retry = 12,
+    // VGPRs that a candidate with spill code may lack, and still get a trial.
+    .most_left_to_llvm = 12,
     // Of a budget, each with a wider margin.
     .most_retries = 3,
 };

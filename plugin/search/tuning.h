@@ -9,11 +9,12 @@ typedef struct {
     int first_spill;
     double worth_a_trial, worth_for_a_callee, worth_another, estimate_doubt, schedule_doubt,
         estimate_error, unassigned_risk;
-    double gain_without_trial, least_relief, modest_work, slots_per_spill, most_stalls;
+    double gain_without_trial, least_relief, modest_work, work_beside_spills, risk_of_clones,
+        most_stalls;
     int largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;
-    int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, vgprs_per_retry,
-        vgprs_per_spilled_retry, most_retries;
+    int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, slots_per_spill,
+        most_left_to_llvm, most_retries;
 } Tuning;
 
 extern const Tuning tuning;

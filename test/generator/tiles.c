@@ -83,32 +83,54 @@ static void load_side(Builder *b, unsigned count, bool in_pairs, Value *values) 
         values[i] = emit(b, I32, "extractelement <8 x i32> %s, i32 %u", wide.text, i);
 }
 
-// A loop of one block, with nearly as many accumulators as the kernel may have VGPRs, or more.
+static Value guarded_input(Builder *b) {
+    unsigned from = b->block, guarded = new_block(b), join = new_block(b);
+    Value inside = emit(b, I1, "icmp ugt i32 %%item, %s", b->counter.text);
+    emit_void(b, "br i1 %s, label %%b%u, label %%b%u", inside.text, guarded, join);
+    start_block(b, guarded);
+    Value loaded = load_input(b, I32, input_offset(b, false));
+    emit_void(b, "br label %%b%u", join);
+    start_block(b, join);
+    return emit(b, I32, "phi i32 [0, %%b%u], [%s, %%b%u]", from, loaded.text, guarded);
+}
+
+static void multiply_tiles(Builder *b, unsigned rows, unsigned columns, Value *sums) {
+    Value left[PRODUCT_STEPS][MOST_SIDE], right[PRODUCT_STEPS][MOST_SIDE];
+    for (unsigned step = 0; step < PRODUCT_STEPS; step++) {
+        load_side(b, rows, false, left[step]);
+        load_side(b, columns, chance(&b->random, 50), right[step]);
+    }
+    if (chance(&b->random, 50))
+        sums[0] = binary(b, "add", sums[0], guarded_input(b));
+    for (unsigned step = 0; step < PRODUCT_STEPS; step++) {
+        for (unsigned i = 0; i < rows * columns; i++)
+            sums[i] = binary(b, step % 2 ? "xor" : "add", sums[i],
+                             binary(b, "mul", left[step][i / columns], right[step][i % columns]));
+    }
+}
+
+// A loop with nearly as many accumulators as the kernel may have VGPRs, or more.
 void outer_product(Builder *b) {
     unsigned columns = 4 << below(&b->random, 2), rows = b->vgpr_limit / columns;
     if (rows < 2 || rows > MOST_SIDE)
         return;
     write_cells(b, LOCAL, LDS_WORDS_EACH, false);
     barrier(b);
-    unsigned entry = b->block, loop = new_block(b), exit = new_block(b), count = rows * columns;
+    unsigned entry = b->block, loop = new_block(b), latch = new_block(b), exit = new_block(b);
+    unsigned count = rows * columns;
     Value sums[MOST_SIDE * MOST_SIDE], outer_counter = b->counter;
     emit_void(b, "br label %%b%u", loop);
     start_block(b, loop);
     for (unsigned i = 0; i <= count; i++) {
-        Value phi = emit(b, I32, "phi i32 [0, %%b%u], [%%sum%u.%u, %%b%u]", entry, loop, i, loop);
+        Value phi = emit(b, I32, "phi i32 [0, %%b%u], [%%sum%u.%u, %%b%u]", entry, loop, i, latch);
         *(i < count ? &sums[i] : &b->counter) = phi;
     }
-    for (unsigned step = 0; step < PRODUCT_STEPS; step++) {
-        Value left[MOST_SIDE], right[MOST_SIDE];
-        load_side(b, rows, false, left);
-        load_side(b, columns, chance(&b->random, 50), right);
-        for (unsigned i = 0; i < count; i++)
-            sums[i] = binary(b, step % 2 ? "xor" : "add", sums[i],
-                             binary(b, "mul", left[i / columns], right[i % columns]));
-    }
+    multiply_tiles(b, rows, columns, sums);
     for (unsigned i = 0; i <= count; i++)
         emit_void(b, "%%sum%u.%u = add i32 %s, %u", loop, i,
                   i < count ? sums[i].text : b->counter.text, i == count);
+    emit_void(b, "br label %%b%u", latch);
+    start_block(b, latch);
     Value again = emit(b, I1, "icmp ult i32 %%sum%u.%u, %%n", loop, count);
     emit_void(b, "br i1 %s, label %%b%u, label %%b%u", again.text, loop, exit);
     start_block(b, exit);
