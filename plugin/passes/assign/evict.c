@@ -8,6 +8,8 @@
 
 // Most searches that succeed at all do so within this many steps of their last progress.
 enum { PATIENCE = 400 };
+// Holders that may be looked at for each segment, so that the time stays linear.
+enum { VISITS_PER_SEGMENT = 256 };
 
 typedef struct {
     uint32_t begin, end, reg;
@@ -22,6 +24,7 @@ typedef struct {
     HolderList *holders; // by place
     float *weights;      // by register: how hard it is to move
     uint32_t *seen, visit;
+    int64_t visits_left;
     IdList homeless, victims;
 } Evictor;
 
@@ -52,23 +55,35 @@ static float first_weight(const Assigner *assigner, uint32_t reg) {
     return (float)sqrt(area * width_of(assigner, reg));
 }
 
+// A register's own segments may overlap, where a load's unread word waits for it. So this may
+// find several holders, or none. Returns a span that covers them and the segment.
+static Holder take_out(HolderList *holders, uint32_t at, const Segment *segment) {
+    Holder span = {segment->begin, segment->end, NO_ID};
+    uint32_t end = at;
+    for (; end < holders->count && holders->items[end].begin < segment->end; end++)
+        span = (Holder){MIN(span.begin, holders->items[end].begin),
+                        MAX(span.end, holders->items[end].end), NO_ID};
+    if (end > at)
+        memmove(holders->items + at, holders->items + end, (holders->count - end) * sizeof(Holder));
+    holders->count -= end - at;
+    return span;
+}
+
 static void move_in(Evictor *evictor, uint32_t reg, int place) {
     evictor->places[reg] = place;
-    foreach_place_of(holders, segment, evictor, reg, place) {
+    foreach_place_of (holders, segment, evictor, reg, place) {
         uint32_t at = holder_from(holders, segment->begin);
-        PUSH(evictor->arena, *holders, (Holder){0});
+        Holder span = take_out(holders, at, segment);
+        PUSH(evictor->arena, *holders, span);
         memmove(holders->items + at + 1, holders->items + at,
                 (holders->count - 1 - at) * sizeof(Holder));
-        holders->items[at] = (Holder){segment->begin, segment->end, reg};
+        holders->items[at] = (Holder){span.begin, span.end, reg};
     }
 }
 
 static void evict(Evictor *evictor, uint32_t reg) {
-    foreach_place_of(holders, segment, evictor, reg, evictor->places[reg]) {
-        uint32_t at = holder_from(holders, segment->begin);
-        memmove(holders->items + at, holders->items + at + 1,
-                (--holders->count - at) * sizeof(Holder));
-    }
+    foreach_place_of (holders, segment, evictor, reg, evictor->places[reg])
+        take_out(holders, holder_from(holders, segment->begin), segment);
     evictor->weights[reg] += first_weight(evictor->assigner, reg) / 2;
     PUSH(evictor->arena, evictor->homeless, reg);
 }
@@ -78,9 +93,10 @@ static float find_victims(Evictor *evictor, uint32_t reg, int place, float enoug
     float weight = 0;
     evictor->visit++;
     evictor->victims.count = 0;
-    foreach_place_of(holders, segment, evictor, reg, place) {
+    foreach_place_of (holders, segment, evictor, reg, place) {
         for (uint32_t at = holder_from(holders, segment->begin);
              at < holders->count && holders->items[at].begin < segment->end; at++) {
+            evictor->visits_left--;
             uint32_t other = holders->items[at].reg;
             if (evictor->seen[other] == evictor->visit)
                 continue;
@@ -121,7 +137,9 @@ bool place_by_eviction(Arena *scratch, const Assigner *assigner, int *places) {
                        places,
                        NEW(scratch, HolderList, assigner->limit),
                        NEW(scratch, float, regs),
-                       .seen = NEW(scratch, uint32_t, regs)};
+                       .seen = NEW(scratch, uint32_t, regs),
+                       .visits_left = VISITS_PER_SEGMENT *
+                                      (int64_t)(assigner->ranges.segments.count + PATIENCE)};
     foreach_item (turn, assigner->turns) {
         int place = places[turn->reg];
         evictor.weights[turn->reg] = first_weight(assigner, turn->reg);
@@ -136,7 +154,7 @@ bool place_by_eviction(Arena *scratch, const Assigner *assigner, int *places) {
             fewest = evictor.homeless.count - step;
             last = step + PATIENCE;
         }
-        if (step == last || step > PATIENCE + assigner->turns.count ||
+        if (step == last || evictor.visits_left < 0 ||
             !take_easiest_place(&evictor, evictor.homeless.items[step]))
             return false;
     }
