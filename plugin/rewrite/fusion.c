@@ -58,14 +58,22 @@ static bool meet(const Kernel *kernel, Node **heads, LLVMValueRef product, LLVMV
     return heads[from->index] == heads[to->index] || (only_user(product) && from->loop == to->loop);
 }
 
+// Whether LLVM looks through shuffles depends on the vectors, so splitting those may change it.
+static bool is_shuffled(LLVMValueRef operand) {
+    while (keeps_the_product(operand))
+        operand = LLVMGetOperand(operand, 0);
+    return only_rearranges(operand);
+}
+
 static uint64_t count_for_sum(const Kernel *kernel, Node **heads, LLVMValueRef sum) {
     uint64_t count = 0, bytes = element_bytes(kernel, sum);
     for (uint32_t at = 0; at < bytes_of(kernel, LLVMTypeOf(sum)); at += bytes) {
         for (int i = 0; i < 2; i++) {
-            LLVMValueRef product = product_behind(kernel, (Element){LLVMGetOperand(sum, i), at});
+            LLVMValueRef operand = LLVMGetOperand(sum, i);
+            LLVMValueRef product = product_behind(kernel, (Element){operand, at});
             // Of two products, LLVM takes the one with fewer uses.
             if (product && meet(kernel, heads, product, sum))
-                count += bytes << (16 * i + (only_user(product) ? 0 : 32));
+                count += (bytes + is_shuffled(operand)) << (16 * i + (only_user(product) ? 0 : 32));
         }
     }
     return count;

@@ -95,7 +95,7 @@ static Value guarded_input(Builder *b) {
 }
 
 static void multiply_tiles(Builder *b, unsigned rows, unsigned columns, Value *sums) {
-    Value left[PRODUCT_STEPS][MOST_SIDE], right[PRODUCT_STEPS][MOST_SIDE];
+    Value left[PRODUCT_STEPS][MOST_SIDE] = {0}, right[PRODUCT_STEPS][MOST_SIDE] = {0};
     for (unsigned step = 0; step < PRODUCT_STEPS; step++) {
         load_side(b, rows, false, left[step]);
         load_side(b, columns, chance(&b->random, 50), right[step]);
@@ -118,7 +118,7 @@ void outer_product(Builder *b) {
     barrier(b);
     unsigned entry = b->block, loop = new_block(b), latch = new_block(b), exit = new_block(b);
     unsigned count = rows * columns;
-    Value sums[MOST_SIDE * MOST_SIDE], outer_counter = b->counter;
+    Value sums[MOST_SIDE * MOST_SIDE] = {0}, outer_counter = b->counter;
     emit_void(b, "br label %%b%u", loop);
     start_block(b, loop);
     for (unsigned i = 0; i <= count; i++) {

@@ -3,6 +3,9 @@
 ; RUN:   -pass-remarks-missed=spillway-rewrite %s -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark
 ; RUN: FileCheck %s --implicit-check-not=v_add_f32 < %t.s
+; Unpacking would bring products to sums that LLVM may not fuse them with as they are.
+; RUN: python3 %S/Inputs/pairs.py | %llc -mcpu=gfx942 -spillway-force-rewrites -o %t.pairs.s \
+; RUN:   -pass-remarks-missed=spillway-rewrite 2>&1 | grep 'tried unpacking .* would fuse other products'
 target triple = "amdgcn-amd-amdhsa"
 
 ; The guard of the second load goes between the product and its sum, so the product moves too.
