@@ -19,6 +19,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
@@ -115,11 +116,8 @@ bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value) {
     return versions::isUniform(analyses->get<UniformityInfoAnalysis>(), unwrap(value));
 }
 
-bool bridge_is_well_defined(Analyses *analyses, LLVMValueRef value, LLVMValueRef at) {
-    const DominatorTree *tree = &analyses->get<DominatorTreeAnalysis>();
-    // Asked apart, LLVM also knows that what a branch has compared is no poison.
-    return isGuaranteedNotToBePoison(unwrap(value), nullptr, unwrap<Instruction>(at), tree) &&
-           isGuaranteedNotToBeUndef(unwrap(value), nullptr, unwrap<Instruction>(at), tree);
+bool bridge_may_be_undef(LLVMValueRef value) {
+    return !isGuaranteedNotToBeUndef(unwrap(value));
 }
 
 // Scalar evolution knows loops, and value tracking knows remainders and clamps.
@@ -152,6 +150,11 @@ void bridge_range(Analyses *analyses, LLVMValueRef value, uint64_t *least, uint6
 
 unsigned bridge_significant_bits(Analyses *analyses, LLVMValueRef value) {
     return ComputeMaxSignificantBits(unwrap(value), analyses->function.getDataLayout());
+}
+
+uint64_t bridge_greatest_value(Analyses *analyses, LLVMValueRef value) {
+    KnownBits known = computeKnownBits(unwrap(value), analyses->function.getDataLayout());
+    return known.getMaxValue().getLimitedValue();
 }
 
 unsigned bridge_trailing_zeros(Analyses *analyses, LLVMValueRef pointer) {

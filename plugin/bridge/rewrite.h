@@ -30,12 +30,13 @@ bool bridge_loop_ends(Analyses *analyses, LLVMBasicBlockRef header);
 
 // Whether all lanes of a wave have the same value where it is defined.
 bool bridge_is_uniform(Analyses *analyses, LLVMValueRef value);
-// Whether it is neither undef nor poison when `at` runs.
-bool bridge_is_well_defined(Analyses *analyses, LLVMValueRef value, LLVMValueRef at);
+bool bridge_may_be_undef(LLVMValueRef value);
 // The unsigned range of an integer, or of what a chain of getelementptr adds to its root.
 void bridge_range(Analyses *analyses, LLVMValueRef value, uint64_t *least, uint64_t *most);
 // Those that an integer, or each element of a vector, needs as a signed number.
 unsigned bridge_significant_bits(Analyses *analyses, LLVMValueRef value);
+// The greatest unsigned value by its known bits alone, which takes constant time.
+uint64_t bridge_greatest_value(Analyses *analyses, LLVMValueRef value);
 // How many of the low bits of the distance that such a chain adds are zero.
 unsigned bridge_trailing_zeros(Analyses *analyses, LLVMValueRef pointer);
 

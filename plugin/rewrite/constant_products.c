@@ -28,13 +28,14 @@ static bool is_slow_product(const Kernel *kernel, LLVMValueRef instr) {
         return false;
     LLVMValueRef factor = LLVMGetOperand(instr, 0);
     uint32_t constant = (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(instr, 1));
-    if (constant == EACH_BYTE ? greatest_value(kernel, factor) > UINT8_MAX
+    if (constant == EACH_BYTE ? bridge_greatest_value(kernel->analyses, factor) > UINT8_MAX
                               : !as_two_powers(constant).opcode)
         return false;
     // With a factor of 25 bits as a signed number, LLVM may still find it narrow without a sign.
     unsigned bits = bridge_significant_bits(kernel->analyses, factor);
-    bool narrow = bits <= NARROW_BITS ||
-                  (bits == NARROW_BITS + 1 && !(greatest_value(kernel, factor) >> NARROW_BITS));
+    bool narrow =
+        bits <= NARROW_BITS || (bits == NARROW_BITS + 1 &&
+                                !(bridge_greatest_value(kernel->analyses, factor) >> NARROW_BITS));
     return (constant >> NARROW_BITS || !narrow) && !bridge_is_uniform(kernel->analyses, instr);
 }
 

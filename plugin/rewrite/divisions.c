@@ -156,19 +156,30 @@ static LLVMValueRef without_freeze(LLVMValueRef value) {
     return opcode_of(value) == LLVMFreeze ? LLVMGetOperand(value, 0) : value;
 }
 
-// The expansion reads a value several times, and must find the same each time.
-static LLVMValueRef frozen(Kernel *kernel, LLVMValueRef value, LLVMValueRef at) {
-    if (bridge_is_well_defined(kernel->analyses, without_freeze(value), at))
-        return without_freeze(value);
-    return opcode_of(value) == LLVMFreeze ? value
-                                          : LLVMBuildFreeze(build_before(kernel, at), value, "");
+// What the branch to the block has compared is no poison, or that branch would be undefined.
+static bool has_been_compared(const Node *node, LLVMValueRef value) {
+    const Node *above = node->dominator;
+    if (!above || !bridge_is_branch(above->terminator) || above->successors.count != 2)
+        return false;
+    LLVMValueRef test = LLVMGetCondition(above->terminator);
+    return opcode_of(test) == LLVMICmp &&
+           (LLVMGetOperand(test, 0) == value || LLVMGetOperand(test, 1) == value);
+}
+
+// The expansion reads it several times, and must find the same each time. A needless freeze would
+// keep the loads that use the quotient from moving freely.
+static LLVMValueRef defined_dividend(Kernel *kernel, LLVMValueRef division) {
+    LLVMValueRef value = LLVMGetOperand(division, 0), source = without_freeze(value);
+    if (bridge_may_be_undef(source))
+        return value != source ? value : LLVMBuildFreeze(build_before(kernel, division), value, "");
+    return has_been_compared(node_of(kernel, division), source) ? source : value;
 }
 
 static void expand(Kernel *kernel, const Divisor *divisor, Division division) {
     LLVMValueRef instr = division.instr;
     bool divides = opcode_of(instr) == LLVMSDiv || opcode_of(instr) == LLVMUDiv;
     LLVMValueRef remainder = divides ? remainder_beside(instr) : instr;
-    LLVMValueRef dividend = frozen(kernel, LLVMGetOperand(instr, 0), instr);
+    LLVMValueRef dividend = defined_dividend(kernel, instr);
     build_before(kernel, instr);
     LLVMValueRef quotient = build_quotient(kernel, divisor, dividend, division.is_natural);
     if (remainder) {
@@ -205,14 +216,10 @@ static bool is_shareable(const Kernel *kernel, LLVMValueRef instr) {
            bridge_is_uniform(kernel->analyses, LLVMGetOperand(instr, 1));
 }
 
-static Node *common_dominator(Node *a, Node *b) {
-    while (a != b) {
-        if (a->index > b->index)
-            a = a->dominator;
-        else
-            b = b->dominator;
-    }
-    return a;
+static Node *common_dominator(const Kernel *kernel, Node *above, const Node *node) {
+    while (!node_dominates(kernel, above, node))
+        above = above->dominator;
+    return above;
 }
 
 static DivisorList find_divisors(Kernel *kernel) {
@@ -231,9 +238,10 @@ static DivisorList find_divisors(Kernel *kernel) {
                 remember(kernel->arena, &known[is_signed], value, divisor);
                 PUSH(kernel->arena, divisors, divisor);
             }
-            bool is_natural = greatest_value(kernel, LLVMGetOperand(instr, 0)) <= INT32_MAX;
+            bool is_natural =
+                bridge_greatest_value(kernel->analyses, LLVMGetOperand(instr, 0)) <= INT32_MAX;
             PUSH(kernel->arena, divisor->divisions, (Division){instr, is_natural});
-            divisor->home = common_dominator(divisor->home, *node);
+            divisor->home = common_dominator(kernel, divisor->home, *node);
             divisor->runs += (*node)->frequency;
         }
     }
@@ -250,7 +258,7 @@ double share_divisors(Kernel *kernel) {
             *home = (*home)->loop->dominator;
         if (divisor->runs < MIN_DIVISIONS * (*home)->frequency)
             continue;
-        uint64_t most = greatest_value(kernel, divisor->value);
+        uint64_t most = bridge_greatest_value(kernel->analyses, divisor->value);
         divisor->is_natural = most <= INT32_MAX;
         divisor->is_narrow = kernel->multiply_slots > 1 && most < 1U << (NARROW_BITS - 1);
         promise += divisor->runs * (CORRECTION_WORK + kernel->multiply_slots);

@@ -273,12 +273,6 @@ bool is_word(LLVMValueRef value) {
     return LLVMTypeOf(value) == LLVMInt32TypeInContext(LLVMGetValueContext(value));
 }
 
-uint64_t greatest_value(const Kernel *kernel, LLVMValueRef value) {
-    uint64_t least, most;
-    bridge_range(kernel->analyses, value, &least, &most);
-    return most;
-}
-
 bool holds_numbers(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
         type = LLVMGetElementType(type);

@@ -115,8 +115,6 @@ uint32_t words_of(const Kernel *kernel, LLVMTypeRef type);
 bool exceeds_registers(const Kernel *kernel, uint32_t words);
 // Whether it is an i32.
 bool is_word(LLVMValueRef value);
-// Of an unsigned integer.
-uint64_t greatest_value(const Kernel *kernel, LLVMValueRef value);
 // Whether it is a number of whole bytes, or a vector of those.
 bool holds_numbers(LLVMTypeRef type);
 // NULL unless the value has exactly one use.
