@@ -190,7 +190,6 @@ static void expand(Kernel *kernel, const Divisor *divisor, Division division) {
         replace_instr(instr, quotient);
 }
 
-// All freezes of the divisor become one, so that they agree with the multiplier.
 static void share_multiplier(Kernel *kernel, Divisor *divisor) {
     LLVMValueRef at = divisor->home->terminator, first = divisor->divisions.items->instr;
     LLVMValueRef value = without_freeze(LLVMGetOperand(first, 1));
@@ -200,12 +199,8 @@ static void share_multiplier(Kernel *kernel, Divisor *divisor) {
                  : first_non_phi(divisor->home->block);
     divisor->value = LLVMBuildFreeze(build_before(kernel, at), value, "");
     build_multiplier(kernel, divisor);
-    foreach_item (division, divisor->divisions) {
-        LLVMValueRef own = LLVMGetOperand(division->instr, 1);
-        if (own != value && own != divisor->value)
-            LLVMReplaceAllUsesWith(own, divisor->value);
+    foreach_item (division, divisor->divisions)
         expand(kernel, divisor, *division);
-    }
 }
 
 static bool is_shareable(const Kernel *kernel, LLVMValueRef instr) {

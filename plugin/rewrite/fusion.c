@@ -20,7 +20,7 @@ static LLVMValueRef product_behind(const Kernel *kernel, Element part) {
     for (int steps = 0; is_transparent(part.whole) && steps < 3; steps++) {
         uint32_t bytes = element_bytes(kernel, part.whole);
         part = trace_part(kernel, part, bytes);
-        if (!keeps_the_product(part.whole))
+        if (!keeps_the_product(part.whole) || element_bytes(kernel, part.whole) != bytes)
             break;
         LLVMValueRef source = LLVMGetOperand(part.whole, 0);
         part = (Element){source, part.offset / bytes * element_bytes(kernel, source)};
