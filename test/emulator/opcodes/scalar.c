@@ -75,3 +75,5 @@ SAVE_EXEC("s_xor_saveexec_b??", a ^ EXEC_NOW);
 SAVE_EXEC("s_andn2_saveexec_b?? s_and_not1_saveexec_b??", (a & ~EXEC_NOW));
 SAVE_EXEC("s_orn2_saveexec_b?? s_or_not1_saveexec_b??", a | ~EXEC_NOW);
 SAVE_EXEC("s_andn1_saveexec_b?? s_and_not0_saveexec_b??", (~a & EXEC_NOW));
+INT("s_andn2_wrexec_b?? s_and_not1_wrexec_b??", "tt",
+    (replace_exec(wave, bits, (a & ~EXEC_NOW)), EXEC_NOW));
