@@ -57,9 +57,13 @@ struct Copier : ValueMaterializer {
                 map[&old] = &fresh;
             }
             SmallVector<ReturnInst *> returns;
-            CloneFunctionInto(cast<Function>(&to), function, map,
-                              CloneFunctionChangeType::LocalChangesOnly, returns, "", nullptr,
-                              nullptr, this);
+            // CloneFunctionInto would make another subprogram, and code would describe that one.
+            auto &fresh = cast<Function>(to);
+            CloneFunctionAttributesInto(&fresh, function, map, false, nullptr, this);
+            CloneFunctionMetadataInto(fresh, *function, map, RF_NoModuleLevelChanges, nullptr,
+                                      this);
+            CloneFunctionBodyInto(fresh, *function, map, RF_NoModuleLevelChanges, returns, "",
+                                  nullptr, nullptr, this);
             return;
         }
         Constant *value = MapValue(cast<Constant>(from.getOperand(0)), map, RF_NoModuleLevelChanges,
@@ -106,12 +110,20 @@ LLVMModuleRef bridge_copy_kernel(LLVMValueRef kernel, LLVMValueRef *copy) {
         auto [old, fresh] = copier.unfinished.pop_back_val();
         copier.finish(*old, *fresh, map);
     }
-    StripDebugInfo(*module);
+    for (Function &function : *module) {
+        for (Instruction &instr : instructions(function))
+            instr.dropDbgRecords();
+    }
+    // From LLVM 23 on, a frame is described if there is any.
+    if (const NamedMDNode *units = from.getNamedMetadata("llvm.dbg.cu");
+        units && units->getNumOperands())
+        module->getOrInsertNamedMetadata(units->getName())->addOperand(units->getOperand(0));
     return wrap(module);
 }
 
 bool bridge_optimize_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes) {
     Isolation isolation(unwrap(module)->getContext());
+    StripDebugInfo(*unwrap(module)); // it is the host's, and some passes would change it
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
     LLVMDisposePassBuilderOptions(options);
@@ -120,13 +132,14 @@ bool bridge_optimize_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, c
     return !error && !isolation.sawErrors();
 }
 
-bool bridge_compile_aside(LLVMTargetMachineRef machine, LLVMModuleRef module, Session *session) {
+AsideResult bridge_compile_aside(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                                 Session *session) {
     TargetMachine &target = *reinterpret_cast<TargetMachine *>(machine);
     Isolation isolation(unwrap(module)->getContext());
     raw_null_ostream nowhere;
     Pipeline pipeline(session);
     if (target.addPassesToEmitFile(pipeline, nowhere, nullptr, CodeGenFileType::Null, true))
-        return false;
+        return ASIDE_FAILED;
     pipeline.passes.run(*unwrap(module));
-    return !isolation.sawErrors();
+    return isolation.sawErrors() ? ASIDE_FAILED : isolation.wasQuiet() ? ASIDE_QUIET : ASIDE_WARNED;
 }

@@ -31,6 +31,15 @@ struct Silence : DiagnosticHandler {
 };
 static_assert(sizeof(Silence) == sizeof(DiagnosticHandler));
 
+struct Listener : Silence {
+    bool warned = false;
+
+    bool handleDiagnostics(const DiagnosticInfo &diagnostic) override {
+        warned |= diagnostic.getSeverity() != DS_Remark;
+        return true;
+    }
+};
+
 bool stopRecording(LLVMContext &context) {
     bool records = context.getLLVMRemarkStreamer();
     context.setLLVMRemarkStreamer(nullptr);
@@ -65,7 +74,7 @@ bool respectsFilters(LLVMContext &context) {
 Isolation::Isolation(LLVMContext &context)
     : context(context), filters(respectsFilters(context)), records(stopRecording(context)),
       handler(context.getDiagnosticHandler()), gate(context.getOptPassGate()) {
-    context.setDiagnosticHandler(std::make_unique<Silence>());
+    context.setDiagnosticHandler(std::make_unique<Listener>());
     context.setOptPassGate(open);
 }
 
@@ -77,4 +86,8 @@ Isolation::~Isolation() {
 
 bool Isolation::sawErrors() const {
     return context.getDiagHandlerPtr()->HasErrors;
+}
+
+bool Isolation::wasQuiet() const {
+    return !static_cast<const Listener *>(context.getDiagHandlerPtr())->warned;
 }

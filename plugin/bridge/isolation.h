@@ -17,6 +17,7 @@ class Isolation {
     Isolation &operator=(const Isolation &) = delete;
     ~Isolation();
     bool sawErrors() const;
+    bool wasQuiet() const; // but for remarks
 
   private:
     llvm::LLVMContext &context;

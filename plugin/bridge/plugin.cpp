@@ -100,6 +100,8 @@ struct Optimize : Hook {
         bool alone = getAnalysis<SessionPass>().alone;
         Change change =
             optimize_function(session(), wrap(&function), wrap(intervals.getSlotIndexes()), alone);
+        if (FinishedCode *code = finished_code_of(session(), wrap(&function.getFunction())))
+            skipMachinePasses(*code);
         if (change == CHANGE_ADDED)
             indexAdditions(function, intervals);
         if (change != CHANGE_ANY)
@@ -139,6 +141,27 @@ template <LateStage stage> struct AtStage : Hook {
     }
 };
 
+// No pass on machine code, since those skip the kernel in between.
+template <bool installs> struct ForFinishedCode : FunctionPass {
+    static inline char ID;
+
+    ForFinishedCode() : FunctionPass(ID) {}
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        usage.addRequired<SessionPass>();
+        usage.addRequired<MachineModuleInfoWrapperPass>();
+        if (!installs)
+            usage.setPreservesAll();
+    }
+    bool runOnFunction(Function &function) override {
+        FinishedCode *code = finished_code_of(getAnalysis<SessionPass>().session, wrap(&function));
+        if (code && installs)
+            installCode(*code, getAnalysis<MachineModuleInfoWrapperPass>().getMMI());
+        else if (code)
+            skipMachinePasses(*code);
+        return code;
+    }
+};
+
 struct TellCallers : Hook {
     static inline char ID;
 
@@ -169,6 +192,10 @@ const RegisterPass<AtStage<STAGE_RESCHEDULED>> release("spillway-release-order",
                                                        "Spillway order released");
 const RegisterPass<AtStage<STAGE_SIZED>> relax("spillway-far-branches", "Spillway far branches");
 const RegisterPass<AtStage<STAGE_RELAXED>> finish("spillway-finish", "Spillway final figures");
+const RegisterPass<ForFinishedCode<false>> skip("spillway-skip-finished",
+                                                "Spillway finished kernels skipped");
+const RegisterPass<ForFinishedCode<true>> install("spillway-install-finished",
+                                                  "Spillway finished kernels installed");
 const RegisterPass<TellCallers> tell("spillway-tell-callers", "Spillway registers for callers");
 
 const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machine,
@@ -191,6 +218,9 @@ const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machi
                                   &AtStage<STAGE_RELAXED>::ID,     &TellCallers::ID};
     for (auto [after, stage] : lateStages())
         config->insertPass(after, byStage[stage]);
+    if (const PassInfo *last = findPass(PASS_NAME_LAST_ON_IR))
+        config->insertPass(last->getTypeInfo(), &ForFinishedCode<false>::ID);
+    config->insertPass(&BranchRelaxationPassID, &ForFinishedCode<true>::ID);
 });
 
 struct CompileCopy : PassInfoMixin<CompileCopy> {

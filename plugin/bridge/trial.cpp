@@ -1,12 +1,11 @@
 #include "bridge/trial.h"
+#include "bridge/copy.h"
 #include "bridge/isolation.h"
 #include "bridge/unwrap.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
-#include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/RegisterUsageInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -42,85 +41,6 @@ struct Callback : MachineFunctionPass {
     }
 };
 
-void copyFrame(const MachineFrameInfo &from, MachineFrameInfo &to) {
-    for (int slot = -1; slot >= from.getObjectIndexBegin(); slot--)
-        to.CreateFixedObject(from.getObjectSize(slot), 0, from.isImmutableObjectIndex(slot),
-                             from.isAliasedObjectIndex(slot));
-    for (int slot = from.getObjectIndexBegin(); slot < from.getObjectIndexEnd(); slot++) {
-        if (slot >= 0 && from.isVariableSizedObjectIndex(slot))
-            to.CreateVariableSizedObject(from.getObjectAlign(slot), from.getObjectAllocation(slot));
-        else if (slot >= 0)
-            to.CreateStackObject(from.getObjectSize(slot), from.getObjectAlign(slot),
-                                 from.isSpillSlotObjectIndex(slot), from.getObjectAllocation(slot),
-                                 from.getStackID(slot));
-        if (!from.isDeadObjectIndex(slot))
-            to.setObjectOffset(slot, from.getObjectOffset(slot));
-    }
-    for (int i = 0; i < from.getLocalFrameObjectCount(); i++)
-        to.mapLocalFrameObject(from.getLocalFrameObjectMap(i).first,
-                               from.getLocalFrameObjectMap(i).second);
-    to.setLocalFrameSize(from.getLocalFrameSize());
-    to.setLocalFrameMaxAlign(from.getLocalFrameMaxAlign());
-    to.setUseLocalStackAllocationBlock(from.getUseLocalStackAllocationBlock());
-    to.ensureMaxAlignment(from.getMaxAlign());
-    to.setAdjustsStack(from.adjustsStack());
-    to.setHasCalls(from.hasCalls());
-    to.setHasTailCall(from.hasTailCall());
-    to.setFrameAddressIsTaken(from.isFrameAddressTaken());
-    to.setReturnAddressIsTaken(from.isReturnAddressTaken());
-}
-
-void copyRegisters(const MachineRegisterInfo &from, MachineRegisterInfo &to) {
-    for (unsigned index = 0; index < from.getNumVirtRegs(); index++) {
-        Register reg = to.createIncompleteVirtualRegister();
-        if (const TargetRegisterClass *found = from.getRegClassOrNull(reg))
-            to.setRegClass(reg, found);
-        if (auto [kind, hint] = from.getRegAllocationHint(reg); hint)
-            to.setRegAllocationHint(reg, kind, hint);
-    }
-    for (auto [physical, reg] : from.liveins())
-        to.addLiveIn(physical, reg);
-}
-
-// Memory operands and symbols stay shared: the original outlives the copy.
-void copyFunction(MachineFunction &from, MachineFunction &to) {
-    DenseMap<MachineBasicBlock *, MachineBasicBlock *> blocks;
-    for (unsigned number = 0; number < from.getNumBlockIDs(); number++) {
-        MachineBasicBlock *old = from.getBlockNumbered(number);
-        MachineBasicBlock *block = to.CreateMachineBasicBlock(old ? old->getBasicBlock() : nullptr);
-        to.push_back(block);
-        if (old)
-            blocks[old] = block;
-        else
-            block->eraseFromParent();
-    }
-    copyFrame(from.getFrameInfo(), to.getFrameInfo());
-    copyRegisters(from.getRegInfo(), to.getRegInfo());
-    for (MachineBasicBlock &old : from) {
-        MachineBasicBlock *block = blocks[&old];
-        to.splice(to.end(), block);
-        block->setAlignment(old.getAlignment());
-        for (auto next = old.succ_begin(); next != old.succ_end(); ++next)
-            block->addSuccessor(blocks[*next], old.getSuccProbability(next));
-        for (const auto &live : old.liveins())
-            block->addLiveIn(live);
-        for (const MachineInstr &instr : instructionsWithoutDebug(old.begin(), old.end())) {
-            MachineInstr *copy = to.CloneMachineInstr(&instr);
-            for (MachineOperand &operand : copy->operands()) {
-                if (operand.isMBB())
-                    operand.setMBB(blocks[operand.getMBB()]);
-            }
-            block->push_back(copy);
-        }
-    }
-    to.getProperties().reset().set(from.getProperties());
-    to.setAlignment(from.getAlignment());
-    to.setHasInlineAsm(from.hasInlineAsm());
-    to.cloneInfoFrom(from, blocks);
-    to.getTarget().registerMachineRegisterInfoCallback(to);
-    to.getRegInfo().freezeReservedRegs();
-}
-
 // The allocator measures live ranges in slot indexes, and instructions that earlier passes moved or
 // deleted have left theirs behind. Stand-ins make the same gaps in the copy.
 void addStandIns(const SlotIndexes &indexes, MachineFunction &from, MachineFunction &to,
@@ -146,7 +66,7 @@ struct TrialRunner : legacy::PassManagerBase {
     MachineModuleInfoWrapperPass *functions;
     const TrialSteps *steps = nullptr;
     SmallVector<MachineInstr *, 0> standIns;
-    bool keeping = false;
+    bool keeping = false, verifies = false;
 
     TrialRunner(Module &module, TargetMachine &machine)
         : passes(&module), functions(new MachineModuleInfoWrapperPass(&machine)) {
@@ -173,6 +93,7 @@ struct TrialRunner : legacy::PassManagerBase {
         AnalysisID id = pass->getPassID();
         const PassInfo *info = Pass::lookupPassInfo(id);
         StringRef name = info ? info->getPassArgument() : "";
+        verifies |= name == "machineverifier";
         if (name == PASS_NAME_LONG_BRANCH && keeping) {
             std::shared_ptr<Pass> own(pass);
             passes.add(new Callback(
@@ -243,24 +164,29 @@ void bridge_free_trial_runner(TrialRunner *runner) {
 }
 
 bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes,
-                      const TrialSteps *steps) {
+                      const TrialSteps *steps, FinishedCode **code) {
     Function &ir = unwrap(function)->getFunction();
     MachineModuleInfo &functions = runner->functions->getMMI();
     functions.insertFunction(ir, std::make_unique<MachineFunction>(
                                      ir, unwrap(function)->getTarget(),
                                      unwrap(function)->getSubtarget(), functions.getContext(), 0));
     MachineFunction &copy = *functions.getMachineFunction(ir);
-    copyFunction(*unwrap(function), copy);
+    // Memory operands and symbols stay shared: the original outlives the copy.
+    copyFunction(*unwrap(function), copy,
+                 [&](const MachineInstr &instr) { return copy.CloneMachineInstr(&instr); });
     runner->steps = steps;
-    if (steps->edit) {
-        steps->edit(steps->context, wrap(&copy));
-        normalizeOperands(copy);
-    } else {
-        addStandIns(*unwrap(indexes), *unwrap(function), copy, runner->standIns);
+    bool finished = !steps->edit || steps->edit(steps->context, wrap(&copy));
+    if (finished) {
+        if (steps->edit)
+            normalizeOperands(copy);
+        else
+            addStandIns(*unwrap(indexes), *unwrap(function), copy, runner->standIns);
+        Isolation isolation(ir.getContext());
+        runner->passes.run(ir);
+        finished = !isolation.sawErrors();
+        if (code && isolation.wasQuiet() && !runner->verifies)
+            *code = keepCode(copy);
     }
-
-    Isolation isolation(ir.getContext());
-    runner->passes.run(ir);
     functions.deleteMachineFunctionFor(ir);
-    return !isolation.sawErrors();
+    return finished;
 }

@@ -2,6 +2,7 @@
 #ifndef SPILLWAY_BRIDGE_TRIAL_H
 #define SPILLWAY_BRIDGE_TRIAL_H
 
+#include "bridge/finished.h"
 #include "bridge/machine.h"
 #include "bridge/stages.h"
 
@@ -11,7 +12,8 @@ typedef struct TrialRunner TrialRunner;
 
 typedef struct {
     void *context;
-    void (*edit)(void *context, MachineFn *copy); // NULL to leave the code as it is
+    // NULL to leave the code as it is. If it returns false, the trial ends there.
+    bool (*edit)(void *context, MachineFn *copy);
     void (*at_stage)(void *context, LateStage stage, MachineFn *copy);
     // Receives LLVM's mask of the registers that the copy leaves alone; empty if nothing calls it.
     void (*see_preserved)(void *context, const uint32_t *mask, unsigned words);
@@ -25,9 +27,10 @@ TrialRunner *bridge_new_trial_runner(MachineFn *function);
 void bridge_free_trial_runner(TrialRunner *runner);
 
 // The copy has no debug instructions, and nothing that LLVM says about it reaches the user.
-// Returns false if LLVM reported an error.
+// Returns false if LLVM reported an error. `code`, unless NULL, gets the result if that can stand
+// for the host's own.
 bool bridge_run_trial(TrialRunner *runner, MachineFn *function, MachineIndexes *indexes,
-                      const TrialSteps *steps);
+                      const TrialSteps *steps, FinishedCode **code);
 
 LLVM_C_EXTERN_C_END
 

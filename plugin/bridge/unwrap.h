@@ -6,6 +6,7 @@
 
 #include <llvm/CodeGen/LiveIntervals.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/PassInfo.h>
 #include <llvm/Support/CBindingWrapping.h>
@@ -32,6 +33,14 @@ llvm::SmallVector<std::pair<llvm::AnalysisID, LateStage>> lateStages();
 
 // If the pass is the one that holds the session, has it use this one instead of a new one.
 void lendSession(llvm::Pass &pass, Session *session);
+
+// NULL if the function's final code cannot move to another.
+FinishedCode *keepCode(llvm::MachineFunction &function);
+// For the kernel of bridge_skip_until_emitted. It changes the linkage, and so must wait until the
+// assembly printer has looked the module over.
+void skipMachinePasses(FinishedCode &code);
+// Makes it the machine function of the kernel that was skipped for it.
+void installCode(FinishedCode &code, llvm::MachineModuleInfo &functions);
 
 // An edited function needs the first ahead of a fresh analysis of liveness, and the second behind
 // it. That leaves one state, whatever the history, so a copy compiled on trial gives the same code.

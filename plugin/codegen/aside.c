@@ -8,18 +8,27 @@ static bool compile(const Session *session, TrialLog *log, LLVMValueRef copy,
     own->options.trace = false;
     own->aside = true;
     own->wants_stock = with_stock;
+    own->reuses_trials = log->wants_code;
     map_put(&own->arena, &own->trial_logs, (uintptr_t)copy, log);
-    bool compiled = session->machine && bridge_compile_aside(session->machine, module, own);
-    const Record *record = compiled ? find_record(own, copy) : NULL;
-    compiled = record && record->figures.workload &&
-               (!with_stock || record->has_stock || !record->changed);
+    AsideResult result =
+        session->machine ? bridge_compile_aside(session->machine, module, own) : ASIDE_FAILED;
+    const Record *record = find_record(own, copy);
+    bool compiled = result != ASIDE_FAILED && record && record->figures.workload &&
+                    (!with_stock || record->has_stock || !record->changed);
+    FinishedCode *code = record ? record->code : NULL;
+    bool keeps = code && compiled && result == ASIDE_QUIET;
     if (compiled)
         *outcome =
             (Outcome){record->target, keep_figures(log->arena, record->figures),
                       keep_figures(log->arena, record->changed ? record->stock : record->figures),
-                      record->unfused_sums};
+                      record->unfused_sums, keeps ? code : NULL};
     session_free(own);
-    LLVMDisposeModule(module);
+    if (keeps) {
+        bridge_own_module(code);
+    } else {
+        bridge_free_code(code);
+        LLVMDisposeModule(module);
+    }
     return compiled;
 }
 

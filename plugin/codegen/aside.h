@@ -11,6 +11,8 @@ typedef struct {
     Figures figures;  // with Spillway
     Figures stock;    // without, if that was asked for
     int unfused_sums; // of the kernel alone
+    // If the log asks for it and it can be emitted, for the caller to free; otherwise NULL.
+    FinishedCode *code;
 } Outcome;
 
 // `copy` is from bridge_copy_kernel, and its module is disposed of. `options` are usually the

@@ -7,6 +7,7 @@
 #include "target/opcodes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     Session *session;
@@ -20,14 +21,46 @@ typedef struct {
     // The trial that is running, with a record of its own.
     const Trial *trial;
     Record copy;
+    bool keeps_code;
+    LIST(FinishedCode *) finished;
 } Job;
 
-static void edit_copy(void *context, MachineFn *copy) {
-    const Job *job = context;
+static Lowered lower(const Job *job, Arena *arena, MachineFn *function, const Lowered *earlier) {
+    const Session *session = job->session;
+    bool prints = session->options.print_before || session->options.print_after;
+    LowerRequest request = {.arena = arena,
+                            .session = job->session,
+                            .facts = &job->record->facts,
+                            .target = &job->record->target,
+                            .earlier = earlier,
+                            .with_sources = !earlier && (session->wants_remarks || prints)};
+    return lower_function(function, &request);
+}
+
+// The proof is about what LLVM then holds, so that it covers the write-back too. Returns false if
+// that is undone.
+static bool write_checked(Job *job, MachineFn *target, const Function *changed) {
     Arena arena = {0};
-    keep_rewrite(
-        write_back(&arena, &job->session->names, copy, &job->lowered, job->trial->function));
+    Rewrite *rewrite = write_back(&arena, &job->session->names, target, &job->lowered, changed);
+    Lowered written = lower(job, &arena, target, &job->lowered);
+    const char *objection =
+        written.function ? match_written(written.function, changed) : written.refusal;
+    if (!objection)
+        objection = check_function(&arena, job->lowered.function, written.function);
+    job->objection = objection ? arena_string(job->arena, objection, strlen(objection)) : NULL;
+    (objection ? undo_rewrite : keep_rewrite)(rewrite);
     arena_free(&arena);
+    return !job->objection;
+}
+
+// Only an edited function is sure to come out as on trial. This one is no longer LLVM's own anyway.
+static bool counts_as_edited(const Job *job) {
+    return job->log && job->log->baseline;
+}
+
+static bool edit_copy(void *context, MachineFn *copy) {
+    Job *job = context;
+    return !job->trial->function || write_checked(job, copy, job->trial->function);
 }
 
 static void advance_copy(void *context, LateStage stage, MachineFn *copy) {
@@ -57,21 +90,21 @@ static void remember_stock(const Job *job, Figures stock) {
 
 static bool run_trial(Job *job, const Trial *trial, Figures *figures) {
     Session *session = job->session;
-    // LLVM may crash on wrong code, so not even a copy gets any.
-    if (trial->function && !job->objection)
-        job->objection = check_function(job->arena, job->lowered.function, trial->function);
     if (job->objection)
         return false;
     job->trial = trial;
     job->copy = *job->record;
     job->copy.changed = trial->function;
     give_orders(job, &job->copy, &trial->orders);
-    TrialSteps steps = {job, trial->function ? edit_copy : NULL, advance_copy, see_preserved,
+    bool edits = trial->function || counts_as_edited(job);
+    TrialSteps steps = {job, edits ? edit_copy : NULL, advance_copy, see_preserved,
                         !job->copy.own_long_branches};
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
-    bool finished = bridge_run_trial(session->trials, job->function, job->indexes, &steps) &&
+    bool finished = bridge_run_trial(session->trials, job->function, job->indexes, &steps,
+                                     job->keeps_code && edits ? &job->copy.figures.code : NULL) &&
                     job->copy.figures.workload;
+    PUSH(job->arena, job->finished, job->copy.figures.code);
     stop_steering(&job->copy.steering);
     if (finished)
         *figures = job->copy.figures;
@@ -98,18 +131,6 @@ static void print_text(const char *text) {
     (void)fputs(text, stderr);
 }
 
-static Lowered lower(const Job *job, const Lowered *earlier) {
-    const Session *session = job->session;
-    bool prints = session->options.print_before || session->options.print_after;
-    LowerRequest request = {.arena = job->arena,
-                            .session = job->session,
-                            .facts = &job->record->facts,
-                            .target = &job->record->target,
-                            .earlier = earlier,
-                            .with_sources = !earlier && (session->wants_remarks || prints)};
-    return lower_function(job->function, &request);
-}
-
 // Callees are finished before their callers, unless they recurse or are only declared.
 static void account_for_callees(Job *job) {
     Record *record = job->record;
@@ -127,30 +148,24 @@ static void account_for_callees(Job *job) {
     target_init(&record->target, facts);
 }
 
-// The proof is about what LLVM now holds, so that it covers the write-back too.
-static const char *check_written(const Job *job, const Function *changed) {
-    Lowered written = lower(job, &job->lowered);
-    if (!written.function)
-        return written.refusal;
-    const char *objection = match_written(written.function, changed);
-    return objection ? objection
-                     : check_function(job->arena, job->lowered.function, written.function);
+static void adopt(Job *job, const Function *changed) {
+    bool written = write_checked(job, job->function, changed);
+    foreach_block (block, changed)
+        job->record->secured_pairs += written && block->jump_pair != NO_ID;
 }
 
-static void adopt(Job *job, const Function *changed) {
-    Rewrite *rewrite =
-        write_back(job->arena, &job->session->names, job->function, &job->lowered, changed);
-    job->objection = check_written(job, changed);
-    (job->objection ? undo_rewrite : keep_rewrite)(rewrite);
-    foreach_block (block, changed)
-        job->record->secured_pairs += !job->objection && block->jump_pair != NO_ID;
+static FinishedCode *take_code(Job *job, FinishedCode *code) {
+    foreach_item (own, job->finished)
+        *own = *own == code ? NULL : *own;
+    return code;
 }
 
 // LLVM's later passes leave out a function of this linkage.
-static Change end_early(const Job *job, const PipelineResult *result) {
+static Change end_early(Job *job, const PipelineResult *result) {
     Record *record = job->record;
     record->figures = keep_figures(&job->session->arena, result->figures);
     record->changed = result->function || result->orders.own_clauses;
+    record->code = take_code(job, result->code);
     LLVMSetLinkage(record->ir, LLVMAvailableExternallyLinkage);
     return CHANGE_NONE;
 }
@@ -184,11 +199,17 @@ static Change run_job(Job *job, bool alone) {
                  .baseline = job->log ? job->log->baseline : NULL,
                  .wants_stock = session->wants_stock && record->facts.kernel,
                  .wants_figures = session->aside && record->facts.kernel};
+    job->keeps_code = session->reuses_trials && record->facts.kernel &&
+                      (!session->aside || job->log) && !bridge_has_debug_records(record->ir);
     PipelineResult result = run_pipeline(&host, job->lowered.function);
     if (!job->objection)
         job->objection = result.error;
     if (!job->objection && result.figures.workload)
         return end_early(job, &result);
+    if (!job->objection && result.code) {
+        emit_code_for(session, record->ir, take_code(job, result.code));
+        return CHANGE_NONE;
+    }
     if (!job->objection && result.function)
         adopt(job, result.function);
     if (job->objection) {
@@ -213,6 +234,8 @@ static Change run_job(Job *job, bool alone) {
         give_orders(job, record, &result.orders);
         PUSH(&session->arena, session->steered, record);
     }
+    if (counts_as_edited(job))
+        return CHANGE_ANY;
     return !result.function ? CHANGE_NONE : result.only_adds ? CHANGE_ADDED : CHANGE_ANY;
 }
 
@@ -240,7 +263,7 @@ static const char *reason_to_skip(Job *job) {
     if (!job->record->known)
         return arena_format(job->arena, "there is no table for the processor '%s'",
                             job->record->facts.processor);
-    job->lowered = lower(job, NULL);
+    job->lowered = lower(job, job->arena, job->function, NULL);
     return job->lowered.refusal;
 }
 
@@ -260,6 +283,8 @@ Change optimize_function(Session *session, MachineFn *function, MachineIndexes *
     if (reason)
         skip_function(session, function, reason);
     Change change = job.lowered.function ? run_job(&job, alone) : CHANGE_NONE;
+    foreach_item (code, job.finished)
+        bridge_free_code(*code);
     arena_free(&arena);
     return change;
 }

@@ -133,6 +133,8 @@ Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
     if (session->options.records && is_for_gpu(module))
         session->remark_file = bridge_open_remark_file(session->options.records, module, machine);
     find_wishes(session);
+    session->reuses_trials = session->options.reuse_trials && !session->wants_remarks &&
+                             !bridge_is_observed(session->context);
     warn_of_unknown_names(session, module);
     return session;
 }
@@ -143,6 +145,8 @@ void session_free(Session *session) {
     bridge_close_remark_file(session->remark_file);
     foreach_item (record, session->steered)
         stop_steering(&(*record)->steering);
+    foreach_item (code, session->kept_code)
+        bridge_free_code(*code);
     bridge_free_trial_runner(session->trials);
     bridge_free_trip_counts(session->trips);
     Arena arena = session->arena;
@@ -187,6 +191,16 @@ Record *record_for(Session *session, MachineFn *function) {
         opcodes->target = record->target;
     }
     return record;
+}
+
+void emit_code_for(Session *session, LLVMValueRef kernel, FinishedCode *code) {
+    bridge_skip_until_emitted(code, kernel);
+    map_put(&session->arena, &session->finished, (uintptr_t)kernel, code);
+    PUSH(&session->arena, session->kept_code, code);
+}
+
+FinishedCode *finished_code_of(Session *session, LLVMValueRef function) {
+    return map_get(&session->finished, (uintptr_t)function);
 }
 
 bool is_unused_twin(LLVMValueRef function) {

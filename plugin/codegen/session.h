@@ -47,6 +47,7 @@ typedef struct {
     int unfused_sums; // as selected; only aside
     bool has_stock;
     bool changed;
+    FinishedCode *code;        // final; only aside, and for whoever has the copy compiled to free
     Diagnosis *diagnosis;      // until it is explained; or NULL
     LLVMValueRef dearest_call; // in it or a callee: of the function that sets its VGPRs; or NULL
     LLVMValueRef unknown_call; // in it or a callee: indirect, or of a function defined elsewhere
@@ -63,6 +64,9 @@ struct Session {
     RemarkFile *remark_file;         // of -spillway-records; or NULL
     bool aside;                      // it compiles a copy, for its figures
     bool wants_stock;                // and for those of LLVM's own code
+    bool reuses_trials;              // their code may be emitted
+    PointerMap finished;             // such code, by the kernel that is skipped for it
+    LIST(FinishedCode *) kept_code;
     PointerMap records;
     PointerMap rewritten;   // the kernels whose LLVM IR has changed
     LIST(Record *) steered; // whose attributes are put back at the end
@@ -96,6 +100,9 @@ static inline const Phase *demand_of(const Session *session, LLVMValueRef callee
 
 // NULL if the session is broken.
 Record *record_for(Session *session, MachineFn *function);
+
+// The kernel gets this code, which the session takes over, and LLVM spends no more time on it.
+void emit_code_for(Session *session, LLVMValueRef kernel, FinishedCode *code);
 
 // Clang emits a callable copy of each OpenCL kernel, which mostly nothing calls.
 bool is_unused_twin(LLVMValueRef function);

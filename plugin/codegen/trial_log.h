@@ -9,6 +9,7 @@ typedef struct {
     Arena *arena;
     PointerMap figures;      // by key
     const Figures *baseline; // of a rewritten kernel: LLVM's code for it as it was
+    bool wants_code;
 } TrialLog;
 
 // Equal for two trials that give LLVM the same instructions and orders, also in different modules.

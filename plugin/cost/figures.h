@@ -17,10 +17,12 @@ typedef struct {
     // they were.
     const uint32_t *preserved;
     uint32_t preserved_words;
+    struct FinishedCode *code; // that they were read off, if the host has kept it
 } Figures;
 
 // A kernel's figures, with a workload that lasts as long as the arena.
 static inline Figures keep_figures(Arena *arena, Figures figures) {
+    figures.code = NULL;
     figures.preserved = NULL;
     figures.preserved_words = 0;
     figures.workload = figures.workload ? copy_workload(arena, figures.workload) : NULL;

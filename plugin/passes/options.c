@@ -92,6 +92,10 @@ static const Row table[] = {
       "For measuring: keep each region's graph and orders from one budget to the next (default)"},
      TYPE_FLAG,
      offsetof(Options, region_cache)},
+    {{"spillway-reuse-trials", "bool",
+      "For measuring: emit the code of the trial that has won, and do not make it again (default)"},
+     TYPE_FLAG,
+     offsetof(Options, reuse_trials)},
     {{"spillway-plant-fault", "swap|lane|exec|undef",
       "For testing: damage the passes' result, so that the checker must object"},
      TYPE_FAULT,
@@ -109,7 +113,8 @@ Options default_options(void) {
                      .sink_copy_limit = 64,
                      .trials = 4,
                      .long_branch_factor = 1,
-                     .region_cache = true};
+                     .region_cache = true,
+                     .reuse_trials = true};
 }
 
 static bool list_has(const char *list, const char *word) {

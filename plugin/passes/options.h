@@ -23,7 +23,7 @@ typedef struct {
     unsigned max_regs; // 0: the target's own budget
     unsigned trials;
     double long_branch_factor;
-    bool quick, host, region_cache, trace, force_rewrites, force_spills;
+    bool quick, host, region_cache, reuse_trials, trace, force_rewrites, force_spills;
     Fault plant_fault;
 } Options;
 

@@ -26,7 +26,14 @@ typedef struct {
     Remarks *remarks; // or NULL
     Outcome unchanged;
     TrialLog *trials; // of the copy that the kernel will be like; or NULL
+    bool wants_code;
+    FinishedCode *code; // of that copy; or NULL
 } Job;
+
+// What the functions of a module that are no kernels do.
+typedef struct {
+    bool write_mode, use_lds;
+} Callees;
 
 typedef struct {
     RewriteSet set, inexact;
@@ -133,16 +140,22 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
     const Options *options = &job->session->options;
     Outcome outcome;
     TrialLog *log = new_log(job, &job->unchanged.stock);
+    log->wants_code = job->wants_code;
     if (!compile_aside(job->session, log, copy, options, false, &outcome))
         return (RewriteVerdict){
             "it could not be compiled on trial", {.mean = 1, .worst = 1}, 1, true};
     RewriteVerdict verdict = judge_rewrite(job->arena, options->goal, &job->unchanged,
                                            &outcome.figures, set & aimed_at(AIM_LATENCY));
-    // The model of fusion can miss a case, and the selected code cannot. Inlining brings more sums.
+    // The selected code shows cases that the model of fusion misses. Inlining brings more sums.
     if (outcome.unfused_sums != job->unchanged.unfused_sums && !(set & made_by(inline_calls)))
         verdict.refusal = INEXACT;
     trace(job, set, &outcome.figures, verdict);
-    job->trials = verdict.refusal ? job->trials : log;
+    if (verdict.refusal) {
+        bridge_free_code(outcome.code);
+    } else {
+        job->trials = log;
+        job->code = outcome.code;
+    }
     return verdict;
 }
 
@@ -208,15 +221,16 @@ static bool makes_calls(LLVMValueRef function) {
     return false;
 }
 
-static bool rewrite_kernel(Session *session, LLVMValueRef function, bool callee_writes_mode) {
+static bool rewrite_kernel(Session *session, LLVMValueRef function, Callees callees) {
     Arena arena = {0};
     Remarks remarks = {.arena = &arena}, surveyed = {.arena = &arena};
     Job job = {.session = session,
                .arena = &arena,
                .function = function,
-               .remarks = session->wants_remarks ? &remarks : NULL};
+               .remarks = session->wants_remarks ? &remarks : NULL,
+               .wants_code = session->reuses_trials && !callees.use_lds};
     Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, USUAL_TILES}, 0};
-    if (writes_mode(function) || (callee_writes_mode && makes_calls(function))) {
+    if (writes_mode(function) || (callees.write_mode && makes_calls(function))) {
         remark(job.remarks, REMARK_MISSED, REWRITE_PASS, "Refused", NULL,
                "rewrote nothing: {Reason:s}",
                "it may write the mode register, and LLVM could then round otherwise");
@@ -242,6 +256,11 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, bool callee_
     // They sway LLVM's scheduler, and the copy that was judged had none.
     if (changed && !session->options.force_rewrites)
         drop_variable_records(function);
+    if (job.code && !makes_calls(function) && !bridge_has_debug_records(function) &&
+        bridge_fits_module(job.code, function))
+        emit_code_for(session, function, job.code);
+    else
+        bridge_free_code(job.code);
     // A rewrite that has run has said for itself what it refused.
     foreach_item (found, surveyed.list) {
         if (found->kind == REMARK_MISSED && !(plan.set & aimed_at(AIM_LATENCY)))
@@ -262,16 +281,16 @@ static bool is_selected(const Session *session, LLVMValueRef function) {
 }
 
 bool rewrite_module(Session *session, LLVMModuleRef module) {
-    bool changed = false, callee_writes_mode = false;
+    bool changed = false;
     if (!session->options.trials && !session->options.force_rewrites)
         return false;
+    Callees callees = {.use_lds = bridge_callees_use_lds(module)};
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        callee_writes_mode |=
+        callees.write_mode |=
             LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv && writes_mode(function);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        changed |=
-            is_selected(session, function) && rewrite_kernel(session, function, callee_writes_mode);
+        changed |= is_selected(session, function) && rewrite_kernel(session, function, callees);
     return changed;
 }

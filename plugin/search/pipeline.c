@@ -115,6 +115,9 @@ static PipelineResult finish_pipeline(Search *search) {
 
     Fault fault = context->options->plant_fault;
     result.only_adds = !rewritten && !fault && !moved && !best->stages[PASS_ASSIGN];
+    if (is_measured(best) && !best->stages[PASS_LONG_BRANCH] && !fault &&
+        (best == &search->stock || !result.only_adds))
+        result.code = best->figures.code;
     if (!result.changed && result.only_adds)
         return result;
     result.function =
