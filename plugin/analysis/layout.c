@@ -199,6 +199,14 @@ Lanes merged_lanes(const Layout *layout, uint32_t reg) {
     return merged;
 }
 
+bool has_cross_thread_reader(const Layout *layout, uint32_t reg) {
+    for (const Access *use = layout->uses[reg].begin; use < layout->uses[reg].end; use++) {
+        if (!sees_own_thread_only(layout->positions[use->at].instr))
+            return true;
+    }
+    return false;
+}
+
 uint32_t peak_position(const Layout *layout, RegFile file) {
     // Of several, the one in the deepest loop matters most.
     uint32_t peak = 0;

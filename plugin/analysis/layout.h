@@ -84,6 +84,9 @@ uint32_t last_live(const Layout *layout, uint32_t reg, Lanes lanes, uint32_t at)
 // The lanes of a register that some use gets from more than one definition, as from a phi.
 Lanes merged_lanes(const Layout *layout, uint32_t reg);
 
+// Whether some use of a vector register may see the values of other threads.
+bool has_cross_thread_reader(const Layout *layout, uint32_t reg);
+
 uint32_t peak_position(const Layout *layout, RegFile file);
 // What is live there, by register.
 const Lanes *lanes_at_peak(Arena *arena, const Layout *layout, uint32_t peak, RegFile file);

@@ -16,6 +16,28 @@ using namespace llvm;
 
 namespace {
 
+void copyUseOrder(const Value &value, const ValueToValueMapTy &map) {
+    if (!value.hasNUsesOrMore(2))
+        return;
+    // Setting a use puts it first.
+    auto uses = to_vector(make_pointer_range(value.uses()));
+    for (const Use *use : reverse(uses)) {
+        if (auto *user = dyn_cast_or_null<Instruction>(map.lookup(use->getUser())))
+            user->setOperand(use->getOperandNo(), user->getOperand(use->getOperandNo()));
+    }
+}
+
+// The order of a value's uses sways LLVM's passes.
+void copyUseOrders(const Function &function, const ValueToValueMapTy &map) {
+    for (const Argument &argument : function.args())
+        copyUseOrder(argument, map);
+    for (const BasicBlock &block : function) {
+        copyUseOrder(block, map);
+        for (const Instruction &instr : block)
+            copyUseOrder(instr, map);
+    }
+}
+
 // Copies each global when it is first referred to, so that the work follows the kernel's size and
 // not the module's.
 struct Copier : ValueMaterializer {
@@ -64,6 +86,7 @@ struct Copier : ValueMaterializer {
                                       this);
             CloneFunctionBodyInto(fresh, *function, map, RF_NoModuleLevelChanges, returns, "",
                                   nullptr, nullptr, this);
+            copyUseOrders(*function, map);
             return;
         }
         Constant *value = MapValue(cast<Constant>(from.getOperand(0)), map, RF_NoModuleLevelChanges,

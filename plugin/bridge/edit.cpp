@@ -121,6 +121,11 @@ void bridge_constrain_operands(MachineInst *instr) {
     }
 }
 
+void bridge_constrain_like(MachineFn *function, unsigned reg, unsigned like) {
+    MachineRegisterInfo &regs = unwrap(function)->getRegInfo();
+    regs.constrainRegClass(reg, regs.getRegClass(like));
+}
+
 void bridge_add_scratch_def(MachineInst *instr, unsigned reg) {
     MachineInstrBuilder(*unwrap(instr)->getMF(), unwrap(instr))
         .addReg(reg, RegState::ImplicitDefine | RegState::Dead | RegState::EarlyClobber);

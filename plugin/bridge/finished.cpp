@@ -31,6 +31,7 @@ namespace {
 // Labels, such as those of a long jump, belong to the assembler's context of the trial.
 bool isPortable(const MachineInstr &instr) {
     return !instr.getPreInstrSymbol() && !instr.getPostInstrSymbol() && !instr.getPCSections() &&
+           !instr.getHeapAllocMarker() &&
            none_of(instr.operands(), [](const MachineOperand &operand) {
                return operand.isMCSymbol() || operand.isBlockAddress() || operand.isJTI() ||
                       operand.isCPI();
@@ -46,18 +47,19 @@ MachinePointerInfo placeOf(MachineFunction &function, const MachineMemOperand &a
 
 // Shares no memory with its original.
 MachineInstr *copyFinal(MachineFunction &to, const MachineInstr &instr) {
-    MachineInstr *copy = to.CreateMachineInstr(instr.getDesc(), instr.getDebugLoc(), true);
-    for (const MachineOperand &operand : instr.operands())
-        copy->addOperand(
-            to, operand.isSymbol()
-                    ? MachineOperand::CreateES(to.createExternalSymbolName(operand.getSymbolName()),
-                                               operand.getTargetFlags())
-                    : operand);
-    copy->setFlags(instr.getFlags());
+    MachineInstr *copy = to.CloneMachineInstr(&instr);
+    for (MachineOperand &operand : copy->operands()) {
+        if (operand.isSymbol())
+            operand.ChangeToES(to.createExternalSymbolName(operand.getSymbolName()),
+                               operand.getTargetFlags());
+    }
     copy->setAsmPrinterFlag(instr.getAsmPrinterFlags());
+    SmallVector<MachineMemOperand *, 2> accesses;
     for (const MachineMemOperand *access : instr.memoperands())
-        copy->addMemOperand(
-            to, to.getMachineMemOperand(access, placeOf(to, *access), access->getMemoryType()));
+        accesses.push_back(
+            to.getMachineMemOperand(access, placeOf(to, *access), access->getMemoryType()));
+    copy->setMMRAMetadata(to, nullptr);
+    copy->setMemRefs(to, accesses);
     return copy;
 }
 

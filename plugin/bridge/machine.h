@@ -139,6 +139,8 @@ void bridge_add_physical_use(MachineInst *instr, unsigned reg);
 void bridge_add_immediate(MachineInst *instr, int64_t value);
 // Narrows the classes of its virtual registers to what it accepts.
 void bridge_constrain_operands(MachineInst *instr);
+// Narrows the class of a virtual register to what another one allows too.
+void bridge_constrain_like(MachineFn *function, unsigned reg, unsigned like);
 void bridge_add_scratch_def(MachineInst *instr, unsigned reg);
 void bridge_set_operand(MachineInst *instr, unsigned index, unsigned reg, bool undef);
 void bridge_drop_last_operand(MachineInst *instr);

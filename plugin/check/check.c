@@ -9,6 +9,17 @@ const char *object_to(const Proof *proof, uint32_t line, const char *complaint) 
                         complaint);
 }
 
+void exchange_instrs(Proof *proof, Instr *const *replacements) {
+    Function *exchanged = function_share(proof->arena, proof->before.function);
+    foreach_block (block, exchanged) {
+        foreach_item (instr, block->instrs) {
+            *instr = *replacements ? *replacements : *instr;
+            replacements++;
+        }
+    }
+    proof->before = list_function(proof->arena, exchanged);
+}
+
 static bool is_same_list(IdList a, IdList b) {
     return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
 }
@@ -30,7 +41,10 @@ const char *check_function(Arena *arena, const Function *before, const Function 
         return "the control flow has changed";
     Arena scratch = {0};
     Proof proof = {&scratch, list_function(&scratch, before), list_function(&scratch, after)};
-    const char *objection = prove_logic(&proof);
+    propagate_sums(&proof);
+    const char *objection = prove_pairs(&proof);
+    if (!objection)
+        objection = prove_logic(&proof);
     if (!objection)
         objection = prove_selects(&proof);
     if (!objection)

@@ -18,6 +18,7 @@ static void list_block(Listing *listing, const Block *block, uint32_t *region, u
             listing->opaque[id] |= !(instr->flags & INSTR_RESTORES_EXEC);
         }
     }
+    listing->has_opaque |= listing->opaque[id];
     ++*region;
     ++*span;
     for (uint32_t line = first; line < listing->count; line++)
@@ -59,6 +60,36 @@ Listing list_function(Arena *arena, const Function *function) {
         }
     }
     return listing;
+}
+
+uint32_t last_write_before(const Listing *listing, uint32_t line, uint32_t reg, Lanes lanes) {
+    uint32_t first = listing->first[reg], low = first, high = listing->first[reg + 1];
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (listing->mentions[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low > first; low--) {
+        Mention mention = listing->mentions[low - 1];
+        const Operand *def = mentioned(listing, mention);
+        if (listing->lines[mention.line].block != listing->lines[line].block)
+            break;
+        if (is_def(def) && (def->lanes & lanes || def->flags & OPERAND_UNDEF))
+            return mention.line;
+    }
+    return NO_ID;
+}
+
+bool is_read_by_other_threads(const Listing *listing, uint32_t reg) {
+    for (uint32_t i = listing->first[reg]; i < listing->first[reg + 1]; i++) {
+        Mention mention = listing->mentions[i];
+        if (!is_def(mentioned(listing, mention)) &&
+            !sees_own_thread_only(listing->lines[mention.line].instr))
+            return true;
+    }
+    return false;
 }
 
 bool ends_lane(const Instr *instr, const Operand *def, Lanes lane) {

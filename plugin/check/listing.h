@@ -23,6 +23,7 @@ typedef struct {
     uint32_t count;
     Line *lines;
     bool *opaque;      // by block: it has an opaque write of exec
+    bool has_opaque;   // some block has
     uint32_t *first;   // by register, and one more: where its mentions start
     Mention *mentions; // in order, an instruction's uses ahead of its defs
     bool splits_words; // some operand names half of a word
@@ -33,6 +34,11 @@ Listing list_function(Arena *arena, const Function *function);
 static inline const Operand *mentioned(const Listing *listing, Mention mention) {
     return &listing->lines[mention.line].instr->operands[mention.operand];
 }
+
+// The last line ahead of `line` in its block that writes or ends any of the lanes; or NO_ID.
+uint32_t last_write_before(const Listing *listing, uint32_t line, uint32_t reg, Lanes lanes);
+
+bool is_read_by_other_threads(const Listing *listing, uint32_t reg);
 
 // Whether the definition leaves the lane undefined, though it does not write it.
 bool ends_lane(const Instr *instr, const Operand *def, Lanes lane);

@@ -26,23 +26,9 @@ typedef struct {
 } Inputs;
 
 static Term term_at(const Listing *listing, uint32_t line, const Operand *use) {
-    uint32_t first = listing->first[use->reg], low = first, high = listing->first[use->reg + 1];
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (listing->mentions[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low > first; low--) {
-        Mention mention = listing->mentions[low - 1];
-        const Operand *def = mentioned(listing, mention);
-        if (listing->lines[mention.line].region != listing->lines[line].region)
-            break;
-        if (is_def(def) && (def->lanes & use->lanes || def->flags & OPERAND_UNDEF))
-            return (Term){use->reg, mention.line, use->lanes};
-    }
-    return (Term){use->reg, NO_ID, use->lanes};
+    uint32_t made = last_write_before(listing, line, use->reg, use->lanes);
+    bool here = made != NO_ID && listing->lines[made].region == listing->lines[line].region;
+    return (Term){use->reg, here ? made : NO_ID, use->lanes};
 }
 
 static bool can_open(const Listing *listing, Term term) {
@@ -96,21 +82,21 @@ static bool holds(Equation equation, int more) {
 }
 
 // In the original's registers. Their origins only say what to try: the values are proved later.
-static Instr *in_original_terms(const Proof *proof, Function *exchanged, const Instr *instr) {
-    Instr *replacement = instr_copy(exchanged, instr);
+static Instr *in_original_terms(const Proof *proof, const Instr *instr) {
+    const Function *original = proof->before.function;
+    Instr *replacement = instr_copy(proof->arena, instr);
     replacement->operands[0] = proof->before.lines[instr->origin].instr->operands[0];
     for (int i = 1; i < instr->operand_count; i++) {
         Operand *use = &replacement->operands[i];
         use->reg = reg_of(proof->after.function, use)->origin;
-        if (use->reg >= exchanged->regs.count || use->lanes & ~reg_of(exchanged, use)->lanes)
+        if (use->reg >= original->regs.count || use->lanes & ~reg_of(original, use)->lanes)
             return NULL;
     }
-    return logic_of(exchanged, replacement) ? replacement : NULL;
+    return logic_of(original, replacement) ? replacement : NULL;
 }
 
 const char *prove_logic(Proof *proof) {
     const Listing *before = &proof->before;
-    Function *exchanged = NULL;
     Instr **replacements = NULL; // by line
     for (uint32_t line = 0; line < proof->after.count; line++) {
         const Instr *instr = proof->after.lines[line].instr;
@@ -119,28 +105,18 @@ const char *prove_logic(Proof *proof) {
         if (!old || same_operation(old, instr) || !logic_of(before->function, old) ||
             !logic_of(proof->after.function, instr))
             continue;
-        if (!exchanged) {
-            exchanged = function_share(proof->arena, before->function);
+        if (!replacements)
             replacements = NEW(proof->arena, Instr *, before->count);
-        }
         if (replacements[instr->origin])
             continue;
-        Instr *replacement = replacements[instr->origin] =
-            in_original_terms(proof, exchanged, instr);
+        Instr *replacement = replacements[instr->origin] = in_original_terms(proof, instr);
         bool proved = false;
         for (int more = 0; replacement && !proved && more <= MOST_FEEDERS; more++)
             proved = holds((Equation){before, instr->origin, replacement, {0}, 0}, more);
         if (!proved)
             return object_to(proof, line, "computes something else than what it stands for");
     }
-    if (!exchanged)
-        return NULL;
-    foreach_block (block, exchanged) {
-        foreach_item (instr, block->instrs) {
-            *instr = *replacements ? *replacements : *instr;
-            replacements++;
-        }
-    }
-    proof->before = list_function(proof->arena, exchanged);
+    if (replacements)
+        exchange_instrs(proof, replacements);
     return NULL;
 }

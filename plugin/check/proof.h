@@ -9,6 +9,14 @@ typedef struct {
     Listing before, after;
 } Proof;
 
+// Where the changed function has no sum with 0, lets the original read its source too, if that
+// provably holds the same. Otherwise prove_values objects.
+void propagate_sums(Proof *proof);
+
+// Where it clears a pair in place of a word, gives the original the same instruction, if that
+// provably changes nothing.
+const char *prove_pairs(Proof *proof);
+
 // Where the changed function has another bitwise operation, gives the original the same one, if it
 // provably computes the same.
 const char *prove_logic(Proof *proof);
@@ -29,6 +37,9 @@ static inline bool has_left_region(const Proof *proof, uint32_t line) {
     return now->instr->origin != NO_ID &&
            proof->before.lines[now->instr->origin].region != now->region;
 }
+
+// Gives the original these instructions, by line, where they are not NULL.
+void exchange_instrs(Proof *proof, Instr *const *replacements);
 
 // The name of the line in the changed function, followed by the complaint.
 const char *object_to(const Proof *proof, uint32_t line, const char *complaint);

@@ -38,7 +38,6 @@ typedef struct {
     const Proof *proof;
     Sources sources;
     Flow flow;
-    bool opaque_exec; // some write of exec is not structured control flow
     BlockState *blocks;
     uint32_t turn;
     uint32_t reg;
@@ -65,7 +64,7 @@ static bool keeps_its_exec(Checker *checker, uint32_t line) {
     const Line *now = &proof->after.lines[line], *was = &proof->before.lines[now->instr->origin];
     if (was->block == now->block)
         return was->region == now->region || (was->in_body && now->in_body);
-    return was->in_body && now->in_body && !checker->opaque_exec &&
+    return was->in_body && now->in_body && !proof->after.has_opaque &&
            always_leads_to(&checker->flow, now->block, was->block);
 }
 
@@ -153,8 +152,7 @@ static bool reads_own_thread_only(const Function *function, const Instr *instr,
                                   const Operand *use) {
     if (!is_vector(reg_of(function, use)))
         return use->flags & OPERAND_THREAD_MASK;
-    return instr->flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) &&
-           !(instr->flags & INSTR_CROSS_THREAD);
+    return sees_own_thread_only(instr);
 }
 
 // Rule 2: a thread that has left a loop sees the scalars of the wave's later turns, not of its own.
@@ -290,8 +288,6 @@ const char *prove_values(const Proof *proof) {
                        .blocks = NEW(proof->arena, BlockState, after->function->blocks.count),
                        .cargo = NEW(proof->arena, Cargo *, after->count),
                        .unproved = NEW(proof->arena, Lanes, after->function->regs.count)};
-    for (uint32_t block = 0; block < after->function->blocks.count; block++)
-        checker.opaque_exec |= after->opaque[block];
     const char *objection = prove_loads(&checker);
     if (!objection)
         objection = prove_products(&checker);

@@ -3,6 +3,7 @@
 #include "bridge/stages.h"
 #include "target/build.h"
 #include "target/logic.h"
+#include "target/moves.h"
 
 #include <string.h>
 
@@ -26,6 +27,7 @@ static const char *const opcodes[BUILT_COUNT] = {
     [BUILT_AND_OR] = OPCODE_AND_OR,
     [BUILT_OR3] = OPCODE_OR3,
     [BUILT_XOR3] = OPCODE_XOR3,
+    [BUILT_MOVE_PAIR] = OPCODE_MOVE_PAIR,
     [BUILT_SELECT] = OPCODE_SELECT,
     [BUILT_SET_MASK_32] = OPCODE_SET_MASK_32,
     [BUILT_SET_MASK_64] = OPCODE_SET_MASK_64,

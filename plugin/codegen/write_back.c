@@ -2,6 +2,7 @@
 
 #include "ir/pointer_map.h"
 #include "target/build.h"
+#include "target/moves.h"
 
 enum { AMDGPU_GFX_CONVENTION = 100 };
 
@@ -26,7 +27,7 @@ struct Rewrite {
     MachineInst **all; // as LLVM had them, debug instructions included, with NULL behind each block
     Original *originals;
     uint32_t original_count;
-    InstList added, with_pair, selects;
+    InstList added, with_pair, for_vgprs;
     IdList slots;    // LLVM's indices of those that it adds to the stack
     unsigned *regs;  // LLVM's number for each of ours; 0 until needed
     bool *disturbed; // by register: a definition has moved or gone
@@ -96,8 +97,11 @@ static void change_operands(Rewrite *rewrite, MachineInst *target, const Instr *
                          ? new->flags & OPERAND_UNDEF
                          : info.undef;
         bridge_set_operand(target, new->slot, llvm_reg(rewrite, new->reg), undef);
-        if (old->reg != new->reg && old->reg < rewrite->lowered->function->regs.count)
-            rewrite->disturbed[old->reg] = true;
+        if (old->reg == new->reg || old->reg >= rewrite->lowered->function->regs.count)
+            continue;
+        rewrite->disturbed[old->reg] = true;
+        bridge_constrain_like(rewrite->target, llvm_reg(rewrite, new->reg),
+                              llvm_reg(rewrite, old->reg));
     }
 }
 
@@ -116,7 +120,7 @@ static void carry_debug_instrs(Rewrite *rewrite, MachineBlock *block, uint32_t i
     }
 }
 
-// An instruction from target/build.h or target/logic.h.
+// An instruction that the folder target has built.
 static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *instr) {
     MachineInst *built = bridge_append_instr(block, built_opcode(rewrite->names, instr->name));
     const Immediate *next = instr->immediates, *end = next + instr->immediate_count;
@@ -128,8 +132,8 @@ static MachineInst *build(Rewrite *rewrite, MachineBlock *block, const Instr *in
     }
     for (; next < end; next++)
         bridge_add_immediate(built, next->value);
-    if (is_select(instr))
-        PUSH(rewrite->arena, rewrite->selects, built);
+    if (is_select(instr) || clears_pair(instr))
+        PUSH(rewrite->arena, rewrite->for_vgprs, built);
     return built;
 }
 
@@ -289,9 +293,9 @@ void keep_rewrite(Rewrite *rewrite) {
         foreach_def (def, original->instr)
             rewrite->disturbed[def->reg] = true;
     }
-    // A copy takes a register that may be an AGPR too, and a select does not.
-    foreach_item (select, rewrite->selects)
-        bridge_constrain_operands(*select);
+    // A copy takes a register that may be an AGPR too, and what stands for it does not.
+    foreach_item (built, rewrite->for_vgprs)
+        bridge_constrain_operands(*built);
     for (uint32_t reg = 0; reg < rewrite->changed->regs.count; reg++) {
         const Reg *info = &rewrite->changed->regs.items[reg];
         if (info->hint)

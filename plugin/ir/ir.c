@@ -34,7 +34,7 @@ Function *function_copy(Arena *arena, const Function *function) {
     Function *copy = function_share(arena, function);
     foreach_block (block, copy) {
         foreach_item (instr, block->instrs)
-            *instr = instr_copy(copy, *instr);
+            *instr = instr_copy(copy->arena, *instr);
     }
     return copy;
 }
@@ -95,19 +95,19 @@ void add_edge(Function *function, uint32_t from, uint32_t to) {
     PUSH(function->arena, function->blocks.items[to].predecessors, from);
 }
 
-Instr *instr_new(Function *function, const char *name, unsigned operand_count) {
-    Instr *instr = NEW(function->arena, Instr, 1);
+Instr *instr_new(Arena *arena, const char *name, unsigned operand_count) {
+    Instr *instr = NEW(arena, Instr, 1);
     instr->name = name;
-    instr->operands = NEW(function->arena, Operand, operand_count);
+    instr->operands = NEW(arena, Operand, operand_count);
     instr->operand_count = (uint16_t)operand_count;
     instr->origin = NO_ID;
     instr->target = NO_ID;
     return instr;
 }
 
-Instr *instr_copy(Function *function, const Instr *instr) {
-    Instr *copy = DUPLICATE(function->arena, Instr, instr, 1);
-    copy->operands = DUPLICATE(function->arena, Operand, instr->operands, instr->operand_count);
+Instr *instr_copy(Arena *arena, const Instr *instr) {
+    Instr *copy = DUPLICATE(arena, Instr, instr, 1);
+    copy->operands = DUPLICATE(arena, Operand, instr->operands, instr->operand_count);
     return copy;
 }
 

@@ -262,6 +262,12 @@ static inline bool is_matrix_product(const Instr *instr) {
            !(instr->flags & (INSTR_REPEATABLE | INSTR_WALL | INSTR_ORDERED));
 }
 
+// Whether all that it reads of a vector register is each active thread's own value.
+static inline bool sees_own_thread_only(const Instr *instr) {
+    return instr->flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) &&
+           !(instr->flags & INSTR_CROSS_THREAD);
+}
+
 static inline Reg *reg_of(const Function *function, const Operand *operand) {
     return &function->regs.items[operand->reg];
 }
@@ -326,8 +332,8 @@ uint32_t add_block(Function *function, double frequency);
 void add_edge(Function *function, uint32_t from, uint32_t to);
 
 // In no block yet, with no origin and no target, and with zeroed operands.
-Instr *instr_new(Function *function, const char *name, unsigned operand_count);
-Instr *instr_copy(Function *function, const Instr *instr);
+Instr *instr_new(Arena *arena, const char *name, unsigned operand_count);
+Instr *instr_copy(Arena *arena, const Instr *instr);
 // Of the same opcode, with the same operands but for the registers.
 bool same_operation(const Instr *a, const Instr *b);
 bool writes_exec(const Function *function, const Instr *instr);

@@ -312,7 +312,7 @@ static void parse_instr(Parser *parser, Block *block) {
     const char *name = scan_name(in, "an opcode");
     if (at_operand(in))
         parse_operands(parser, 0);
-    Instr *instr = instr_new(parser->function, name, parser->operands.count);
+    Instr *instr = instr_new(parser->function->arena, name, parser->operands.count);
     for (uint32_t i = 0; i < parser->operands.count; i++)
         instr->operands[i] = parser->operands.items[i];
     instr->origin = parser->position++;

@@ -111,7 +111,7 @@ static Instr *keep_addresses(const Former *former, const Clause *clause) {
     }
     if (!kept.count || kept.count > UINT16_MAX)
         return NULL;
-    Instr *keep = instr_new(former->function, OPCODE_KEEP_ALIVE, kept.count);
+    Instr *keep = instr_new(former->function->arena, OPCODE_KEEP_ALIVE, kept.count);
     keep->flags = INSTR_KEEP_ALIVE;
     for (uint32_t i = 0; i < kept.count; i++) {
         keep->operands[i] = kept.items[i];

@@ -25,12 +25,16 @@ void combine_input(Generator *generator) {
     Reduced *start = &generator->start;
     *start = unreduced(generator);
     PassContext context = context_into(generator, &generator->combining);
-    if (has_pass(context.options->passes, PASS_COMBINE))
-        start->combined = combine(&context, generator->input);
-    if (!start->combined)
-        return;
-    start->function = start->combined;
-    start->peak = peak_pressure(context.scratch, start->combined);
+    static Function *(*const steps[])(const PassContext *, const Function *) = {
+        propagate_copies, pair_clearings, combine_logic};
+    for (size_t i = 0; has_pass(context.options->passes, PASS_COMBINE) && i < COUNT_OF(steps);
+         i++) {
+        const Function *result = steps[i](&context, start->function);
+        if (result)
+            start->function = start->combined = result;
+    }
+    if (start->combined)
+        start->peak = peak_pressure(context.scratch, start->combined);
 }
 
 // Returns whether that brought the peak nearer to the limit.

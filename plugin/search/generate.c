@@ -3,6 +3,7 @@
 #include "cost/estimate.h"
 #include "search/bounds.h"
 #include "search/tuning.h"
+#include "target/opcodes.h"
 
 void lift_caps(Search *search) {
     const Target *target = search->context->target;
@@ -26,6 +27,16 @@ void lift_caps(Search *search) {
     search->generator.context.target = &search->lifted;
 }
 
+static bool has_schedule_groups(const Function *function) {
+    foreach_block (block, function) {
+        foreach_instr (instr, block) {
+            if (prescribes_order(instr))
+                return true;
+        }
+    }
+    return false;
+}
+
 // A cap that is too tight makes spills, so only a candidate that goes on trial gets one.
 static Orders orders_for(const Search *search, const Candidate *candidate) {
     const Target *target = search->generator.context.target, *own = search->context->target;
@@ -34,9 +45,9 @@ static Orders orders_for(const Search *search, const Candidate *candidate) {
     if (search->evidence != BY_TRIAL)
         return orders;
     // That scheduler knows no waves, and undoes much of ours. Only it can move spill code, though,
-    // and an author's own schedule relies on it.
+    // and an author's groups rely on it.
     orders.own_order = candidate->fits && has_pass(candidate->passes, PASS_SCHEDULE) &&
-                       !function_has(candidate->function, INSTR_HAND_SCHEDULED);
+                       !has_schedule_groups(candidate->function);
     bool lifts = !fits(candidate->budget, own->allocatable);
     int footprint = vgprs_for_waves(target, MAX(candidate->tier, target->min_waves));
     if (lifts && footprint > vgprs_for_waves(own, own->min_waves))

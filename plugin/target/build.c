@@ -8,7 +8,7 @@ uint32_t add_stack_slot(Function *function, int words) {
 }
 
 Instr *new_spill_code(Function *function, bool store, uint32_t slot, Operand value) {
-    Instr *instr = instr_new(function, store ? OPCODE_SPILL : OPCODE_RELOAD, 2);
+    Instr *instr = instr_new(function->arena, store ? OPCODE_SPILL : OPCODE_RELOAD, 2);
     Lanes lanes = function->regs.items[slot].lanes;
     instr->flags = INSTR_PER_THREAD | INSTR_FRAME_INDEX | (store ? INSTR_STORE : INSTR_LOAD);
     *spill_slot(instr) = (Operand){lanes, lanes, slot, 1, store ? OPERAND_DEF : 0};
@@ -52,8 +52,8 @@ uint32_t add_select_mask(Function *function) {
 Instr *new_mask_setting(Function *function, uint32_t mask, bool full) {
     static const Immediate values[] = {{0, 1}, {-1, 1}};
     Lanes lanes = function->regs.items[mask].lanes;
-    Instr *instr =
-        instr_new(function, count_words(lanes) == 1 ? OPCODE_SET_MASK_32 : OPCODE_SET_MASK_64, 1);
+    Instr *instr = instr_new(function->arena,
+                             count_words(lanes) == 1 ? OPCODE_SET_MASK_32 : OPCODE_SET_MASK_64, 1);
     instr->operands[0] = (Operand){lanes, lanes, mask, 0, OPERAND_DEF};
     instr->immediates = &values[full];
     instr->immediate_count = 1;
@@ -73,7 +73,7 @@ Instr *new_select(Function *function, const Instr *if_empty, const Instr *if_ful
                   int word) {
     static const Immediate no_modifiers[] = {{0, 1}, {0, 3}};
     Lanes mask_lanes = function->regs.items[mask].lanes;
-    Instr *instr = instr_new(function, OPCODE_SELECT, 4);
+    Instr *instr = instr_new(function->arena, OPCODE_SELECT, 4);
     instr->operands[0] = word_of(&if_full->operands[0], word, 0);
     instr->operands[1] = word_of(&if_empty->operands[1], word, 2);
     instr->operands[2] = word_of(&if_full->operands[1], word, 4);

@@ -16,7 +16,10 @@ static const char *const opcodes[LOGIC_COUNT][2] = {
     [LOGIC_XOR3] = {OPCODE_XOR3},
 };
 
-static bool has_plain_operands(const Function *function, const Instr *instr) {
+bool is_plain_on_words(const Function *function, const Instr *instr) {
+    if ((instr->flags & ~(INSTR_DUAL_ISSUE | INSTR_DUAL_SECOND)) != PLAIN || instr->shape ||
+        instr->reads || instr->writes)
+        return false;
     foreach_operand (operand, instr) {
         const Reg *reg = reg_of(function, operand);
         bool result = operand == instr->operands;
@@ -30,14 +33,13 @@ static bool has_plain_operands(const Function *function, const Instr *instr) {
 }
 
 Logic logic_of(const Function *function, const Instr *instr) {
-    if ((instr->flags & ~(INSTR_DUAL_ISSUE | INSTR_DUAL_SECOND)) != PLAIN ||
-        instr->immediate_count || instr->shape || instr->reads || instr->writes)
+    if (instr->immediate_count || !is_plain_on_words(function, instr))
         return LOGIC_NONE;
     for (Logic logic = LOGIC_NOT; logic < LOGIC_COUNT; logic++) {
         int sources = logic >= LOGIC_BFI ? MOST_SOURCES : logic == LOGIC_NOT ? 1 : 2;
         for (int form = 0; instr->operand_count == 1 + sources && form < 2; form++) {
             if (opcodes[logic][form] && !strcmp(instr->name, opcodes[logic][form]))
-                return has_plain_operands(function, instr) ? logic : LOGIC_NONE;
+                return logic;
         }
     }
     return LOGIC_NONE;
@@ -52,7 +54,7 @@ TruthTable input_table(int input) {
 
 Instr *new_logic(Function *function, Logic logic, const Instr *old,
                  const Operand *const sources[MOST_SOURCES]) {
-    Instr *instr = instr_new(function, opcodes[logic][0], 1 + MOST_SOURCES);
+    Instr *instr = instr_new(function->arena, opcodes[logic][0], 1 + MOST_SOURCES);
     instr->operands[0] = old->operands[0];
     for (int i = 0; i < MOST_SOURCES; i++)
         instr->operands[1 + i] =

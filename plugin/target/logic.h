@@ -29,7 +29,9 @@ enum { MOST_INPUTS = 6, MOST_SOURCES = 3 };
 // Beside the instruction that it replaces, a new one may stand for this many that feed that one.
 enum { MOST_FEEDERS = 4 };
 
-// LOGIC_NONE unless its result and its sources are whole words of virtual registers.
+// Whether it works on each thread alone, from whole words of virtual registers to one of a VGPR.
+bool is_plain_on_words(const Function *function, const Instr *instr);
+// LOGIC_NONE unless it is such.
 Logic logic_of(const Function *function, const Instr *instr);
 TruthTable input_table(int input);
 // An operation of three sources that writes what `old` does, and takes over its origin.

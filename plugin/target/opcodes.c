@@ -264,3 +264,7 @@ bool is_lds_space(unsigned address_space) {
 bool is_scratch_space(unsigned address_space) {
     return address_space == SPACE_SCRATCH;
 }
+
+bool prescribes_order(const Instr *instr) {
+    return instr->flags & INSTR_HAND_SCHEDULED && !matches(instr->name, "SCHED_BARRIER");
+}

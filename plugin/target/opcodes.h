@@ -27,4 +27,7 @@ bool has_plain_addresses(unsigned address_space);
 bool is_lds_space(unsigned address_space);
 bool is_scratch_space(unsigned address_space);
 
+// sched_group_barrier and iglp_opt do. A plain sched_barrier only forbids moves.
+bool prescribes_order(const Instr *instr);
+
 #endif

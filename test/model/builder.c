@@ -2,7 +2,7 @@
 
 Instr *emit(Builder *builder, Kind kind, const char *name, const Operand *operands, size_t count) {
     Function *function = builder->function;
-    Instr *instr = instr_new(function, name, (unsigned)count);
+    Instr *instr = instr_new(function->arena, name, (unsigned)count);
     for (size_t i = 0; i < count; i++)
         instr->operands[i] = operands[i];
     instr->flags = kind.flags;

@@ -147,7 +147,7 @@ static bool recompute_at(const Mutator *mutator, Place place, int depth) {
     Place def = find_partner(mutator, use, true);
     if (!def.block || !is_virtual(mutator, use))
         return false;
-    Instr *clone = instr_copy(mutator->function, instr_at(def));
+    Instr *clone = instr_copy(mutator->function->arena, instr_at(def));
     if (clone->flags & INSTR_WALL || user->flags & INSTR_TERMINATOR)
         return false;
     foreach_def (result, clone) {
@@ -173,7 +173,7 @@ static bool recompute_source(const Mutator *mutator) {
 
 static bool clone_anywhere(const Mutator *mutator) {
     Place place = chance(mutator->random, 30) ? mutator->place : random_place(mutator);
-    put_in(mutator, place, instr_copy(mutator->function, mutator->instr));
+    put_in(mutator, place, instr_copy(mutator->function->arena, mutator->instr));
     return true;
 }
 

@@ -187,7 +187,7 @@ static void relocate(Hoister *hoister, uint32_t at, uint32_t site) {
     hoister->sites[at] = site;
     hoister->round->removed[at] = true;
     const Instr *instr = hoister->round->layout->positions[at].instr;
-    round_insert(hoister->round, site, instr_copy(hoister->round->function, instr));
+    round_insert(hoister->round, site, instr_copy(hoister->round->function->arena, instr));
 }
 
 static void try_hoist(Hoister *hoister, uint32_t at) {

@@ -1,6 +1,7 @@
 #include "passes/sink/round.h"
 
 #include "cost/engine.h"
+#include "passes/dead_code.h"
 
 #include <stdlib.h>
 
@@ -65,48 +66,10 @@ static int compare_insertions(const void *left, const void *right) {
     return a->order < b->order ? -1 : a->order > b->order;
 }
 
-static bool is_unread(const LiveWalk *walk, const Instr *instr) {
-    if (!(instr->flags & INSTR_REPEATABLE))
-        return false;
-    foreach_def (def, instr) {
-        if (walk->lanes[def->reg] & def->effective)
-            return false;
-    }
-    return true;
-}
-
-// Returns whether a block has stopped reading something, so that more may have died further up.
-static bool sweep_unread(Arena *scratch, Function *function, const Cfg *cfg) {
-    ArenaMark mark = arena_mark(scratch);
-    LiveWalk walk = live_walk_new(scratch, function, analyse_liveness(scratch, function));
-    bool again = false;
-    for (uint32_t rank = function->blocks.count; rank--;) {
-        Block *block = &function->blocks.items[cfg->order[rank]];
-        Instr **instrs = block->instrs.items;
-        uint32_t first = block->instrs.count;
-        live_walk_enter(&walk, cfg->order[rank]);
-        for (uint32_t at = block->instrs.count; at--;) {
-            if (is_unread(&walk, instrs[at]))
-                continue;
-            live_walk_step(&walk, instrs[at]);
-            instrs[--first] = instrs[at];
-        }
-        if (!first)
-            continue;
-        block->instrs.items += first;
-        block->instrs.count -= first;
-        block->instrs.capacity -= first;
-        again |= live_walk_catch_up(&walk);
-    }
-    arena_release(scratch, mark);
-    return again;
-}
-
 void round_commit(Round *round) {
     const Layout *layout = round->layout;
     Function *function = round->function;
     qsort(round->insertions.items, round->insertions.count, sizeof(Insertion), compare_insertions);
-    function->liveness = NULL;
     foreach_block (block, function)
         block->instrs.count = 0;
     const Insertion *next = round->insertions.items, *end = next + round->insertions.count;
@@ -117,8 +80,7 @@ void round_commit(Round *round) {
         if (layout->positions[at].instr && !round->removed[at])
             PUSH(function->arena, block->instrs, layout->positions[at].instr);
     }
-    while (sweep_unread(round->arena, function, layout->cfg))
-        continue;
+    remove_dead_code(round->arena, function, layout->cfg);
 }
 
 Lanes round_merged_lanes(Round *round, uint32_t reg) {
@@ -135,8 +97,7 @@ bool reads_own_thread(const Round *round, const Operand *use, uint32_t at, uint3
         return true;
     if (!is_vector(reg_of(round->function, use)))
         return use->flags & OPERAND_THREAD_MASK;
-    uint32_t flags = positions[at].instr->flags;
-    return flags & (INSTR_PER_THREAD | INSTR_KEEP_ALIVE) && !(flags & INSTR_CROSS_THREAD);
+    return sees_own_thread_only(positions[at].instr);
 }
 
 double instr_cost(const PassContext *context, const Instr *instr) {

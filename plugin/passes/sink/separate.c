@@ -53,7 +53,7 @@ static void rename_access(Renamer *renamer, const Access *access, uint32_t reg) 
     if (!renamer->own[access->at]) {
         uint32_t start = layout->starts[layout->cfg->blocks[position->block].rank];
         renamer->function->blocks.items[position->block].instrs.items[access->at - start] =
-            renamer->own[access->at] = instr_copy(renamer->function, position->instr);
+            renamer->own[access->at] = instr_copy(renamer->function->arena, position->instr);
     }
     renamer->own[access->at]->operands[access->operand - position->instr->operands].reg = reg;
 }

@@ -44,19 +44,17 @@ static int64_t try_round(Sinker *sinker, bool hoisting) {
 
     // Instructions are never changed by a round, so their lists are all there is to save.
     Arena saved = {0};
-    Block *blocks = DUPLICATE(&saved, Block, function->blocks.items, function->blocks.count);
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        blocks[i].instrs.items =
-            DUPLICATE(&saved, Instr *, blocks[i].instrs.items, blocks[i].instrs.count);
+    const Function *unchanged = function_share(&saved, function);
     round_commit(round);
     restart_round(sinker);
     int64_t gain = before - round_excess(round);
     if (gain <= 0) {
         foreach_block (block, function) {
             block->instrs.count = 0;
-            foreach_instr (instr, &blocks[block_id(function, block)])
+            foreach_instr (instr, &unchanged->blocks.items[block_id(function, block)])
                 PUSH(function->arena, block->instrs, instr);
         }
+        function->liveness = unchanged->liveness;
         restart_round(sinker);
     } else {
         *sinker->state = state;

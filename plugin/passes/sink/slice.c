@@ -319,7 +319,7 @@ void sort_positions(uint32_t *positions, uint32_t count) {
 static uint32_t twin_of(Round *round, const Access *def) {
     if (!round->twins[def->at]) {
         const Instr *original = round->layout->positions[def->at].instr;
-        Instr *twin = instr_copy(round->function, original);
+        Instr *twin = instr_copy(round->function->arena, original);
         round->twins[def->at] = add_reg_like(round->function, def->operand->reg);
         twin->operands[def->operand - original->operands].reg = round->twins[def->at];
         round_insert(round, def->at, twin);
@@ -338,7 +338,7 @@ void emit_slices(Round *round, const Slice *slices, uint32_t count) {
     if (batch.steps.count > 1)
         sort_positions(batch.steps.items, batch.steps.count);
     foreach_item (at, batch.steps) {
-        Instr *clone = instr_copy(round->function, round->layout->positions[*at].instr);
+        Instr *clone = instr_copy(round->function->arena, round->layout->positions[*at].instr);
         foreach_operand (operand, clone) {
             const Access *saved;
             if (is_def(operand) || reads_from_batch(&batch, operand, *at))

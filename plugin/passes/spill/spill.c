@@ -89,7 +89,7 @@ static void insert_code(const Emitter *emitter) {
 }
 
 static void rename_in(Function *function, Instr **place, uint32_t reg, uint32_t fresh) {
-    *place = instr_copy(function, *place);
+    *place = instr_copy(function->arena, *place);
     foreach_operand (operand, *place)
         operand->reg = operand->reg == reg ? fresh : operand->reg;
 }

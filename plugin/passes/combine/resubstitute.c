@@ -243,8 +243,10 @@ static int resubstitute(Combiner *combiner, Value *result) {
     int feeders = 0;
     while (feeders < MOST_FEEDERS && grow_cone(&cone))
         feeders++;
-    add_neighbours(&cone, feeders ? MOST_FEEDERS - feeders : 0);
-    Substitute substitute = feeders ? choose_operation(combiner, &cone) : (Substitute){0};
+    if (!feeders)
+        return 0;
+    add_neighbours(&cone, MOST_FEEDERS - feeders);
+    Substitute substitute = choose_operation(combiner, &cone);
     if (!substitute.saved)
         return 0;
     exchange_sources(&cone, result->sources, substitute.sources);
@@ -298,7 +300,7 @@ static bool has_logic(const Function *function, const Block *block, double *work
     return found == 2;
 }
 
-Function *combine(const PassContext *context, const Function *input) {
+Function *combine_logic(const PassContext *context, const Function *input) {
     Arena *scratch = context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Function *function = function_share(input->arena, input);
