@@ -72,7 +72,7 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
     }
 }
 
-LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file) {
+LiveRanges find_live_ranges(Arena *arena, const Function *function, const Cfg *cfg, RegFile file) {
     uint32_t regs = function->regs.count;
     Builder builder = {
         .arena = arena,
@@ -85,9 +85,9 @@ LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file
     builder.current = NEW(arena, uint32_t, builder.first_word[regs]);
     PUSH(arena, builder.ranges.segments, (Segment){0});
     LiveWalk walk = live_walk_new(arena, function, analyse_liveness(arena, function));
-    for (uint32_t block = function->blocks.count, end = builder.ranges.end; block--;) {
-        walk_block(&builder, &walk, block, end);
-        end -= 2 * function->blocks.items[block].instrs.count + 1;
+    for (uint32_t rank = function->blocks.count, end = builder.ranges.end; rank--;) {
+        walk_block(&builder, &walk, cfg->order[rank], end);
+        end -= 2 * function->blocks.items[cfg->order[rank]].instrs.count + 1;
     }
     return builder.ranges;
 }

@@ -2,9 +2,9 @@
 #ifndef SPILLWAY_ANALYSIS_LIVE_RANGES_H
 #define SPILLWAY_ANALYSIS_LIVE_RANGES_H
 
-#include "analysis/liveness.h"
+#include "analysis/layout.h"
 
-// Time runs through the blocks in layout order, two steps for each instruction: it reads in the
+// Time runs through the blocks in the order of Cfg, two steps for each instruction: it reads in the
 // first and writes in the second.
 typedef struct {
     uint32_t begin, end; // `end` is not included
@@ -19,7 +19,12 @@ typedef struct {
     IdList calls; // the times at which they overwrite registers
 } LiveRanges;
 
-LiveRanges find_live_ranges(Arena *arena, const Function *function, RegFile file);
+LiveRanges find_live_ranges(Arena *arena, const Function *function, const Cfg *cfg, RegFile file);
+
+// When the instruction at a position reads. At the end of a block, when the next one starts.
+static inline uint32_t time_at(const Layout *layout, uint32_t at) {
+    return 2 * at + 1 - layout->cfg->blocks[block_at(layout, at)].rank;
+}
 
 #define foreach_segment(segment, ranges, reg)                                                      \
     for (const Segment *segment = (ranges)->segments.items + (ranges)->latest[reg];                \

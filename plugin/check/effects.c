@@ -1,5 +1,6 @@
 #include "check/proof.h"
 #include "target/build.h"
+#include "target/moves.h"
 
 enum { KEEP_ALIVE_SEARCH = 4096 };
 
@@ -87,6 +88,8 @@ static const char *prove_copies(const Proof *proof) {
     bool *seen = NEW(proof->arena, bool, proof->before.count);
     for (uint32_t line = 0; line < proof->after.count; line++) {
         const Instr *instr = proof->after.lines[line].instr;
+        if (is_split_copy(proof->after.function, instr))
+            continue; // prove_values follows what it holds
         if (instr->origin == NO_ID) {
             const char *objection =
                 (is_spill_code(instr) ? prove_spill_code : prove_keep_alive)(proof, line);

@@ -136,7 +136,8 @@ static Function *with_extended_origins(const Proof *proof, const Extender *exten
                 instr->origin = originals.items[instr->origin]->origin;
             else if (instr->origin != NO_ID)
                 instr->origin = NO_LINE;
-            else if (setting && !(instr->flags & INSTR_KEEP_ALIVE) && !is_spill_code(instr))
+            else if (setting && !(instr->flags & (INSTR_KEEP_ALIVE | INSTR_COPY)) &&
+                     !is_spill_code(instr))
                 instr->origin = setting->origin;
         }
     }

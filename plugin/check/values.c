@@ -6,12 +6,13 @@
 // That argues for one thread along its path through the blocks. Five more rules cover the wave,
 // for instructions that have left their region and so may run under another exec.
 //
-// Spill code passes a demand on to the register or slot that it reads.
+// Spill code and the copies of a split range pass a demand on to what they read.
 #include "check/flow.h"
 #include "check/proof.h"
 #include "check/sources.h"
 #include "ir/text.h"
 #include "target/build.h"
+#include "target/moves.h"
 
 typedef struct {
     uint32_t block;
@@ -95,7 +96,11 @@ static const char *meet(Checker *checker, Demand demand, Mention def, bool cover
     if ((spills || reloads) &&
         (reader->span != proof->after.lines[def.line].span || def.line > demand.reader))
         return object_to_read(checker, demand.reader, "under another exec than that of ", def.line);
-    if (is_spill_code(instr))
+    bool splits = is_split_copy(proof->after.function, instr);
+    if (splits && !covers_threads)
+        return object_to_read(checker, demand.reader, "of threads that may be inactive at ",
+                              def.line);
+    if (splits || is_spill_code(instr))
         return pass_on(checker, demand, def.line, covers_threads);
     if (demand.lane != checker->lane ||
         demand.source !=

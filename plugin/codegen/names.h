@@ -42,6 +42,7 @@ typedef enum {
     BUILT_AND_OR,
     BUILT_OR3,
     BUILT_XOR3,
+    BUILT_COPY,
     BUILT_MOVE_PAIR,
     BUILT_SELECT,
     BUILT_SET_MASK_32,

@@ -7,7 +7,11 @@
 // Latencies vary, so even waves that have fallen into step queue for this share of the time.
 #define STEADY_QUEUES 0.3
 
-static double phase_cycles(const Demand *demand, int group_waves, int waves, OverlapGuess overlap) {
+typedef struct {
+    double by_overlap[OVERLAP_GUESSES];
+} Cycles;
+
+static Cycles phase_cycles(const Demand *demand, int group_waves, int waves) {
     double alone = demand->alone, customers = waves, busy[UNIT_COUNT];
     int party = demand->together > 0 ? MIN(group_waves, waves) : 1;
     if (party > 1) {
@@ -18,8 +22,8 @@ static double phase_cycles(const Demand *demand, int group_waves, int waves, Ove
         busy[unit] = party * demand->busy[unit];
     double perfect = MAX(busiest_cycles(busy), alone / customers);
     double random = shared_cycles(alone, busy, customers);
-    return (overlap == OVERLAP_STEADY ? perfect + (random - perfect) * STEADY_QUEUES : random) /
-           party;
+    return (Cycles){{[OVERLAP_STEADY] = (perfect + (random - perfect) * STEADY_QUEUES) / party,
+                     [OVERLAP_RANDOM] = random / party}};
 }
 
 typedef struct {
@@ -54,13 +58,14 @@ Price price_workload(const Workload *workload, int waves) {
         for (int trips = 0; trips < TRIP_GUESSES; trips++)
             count_runs(workload, trips, branches, runs + (size_t)trips * count);
         for (uint32_t id = 0; id < count; id++) {
-            for (int guess = 0; guess < MEMORY_LEVELS * OVERLAP_GUESSES; guess++) {
-                int level = guess / OVERLAP_GUESSES, overlap = guess % OVERLAP_GUESSES;
-                double cycles = phase_cycles(&workload->phases.items[id].demands[level][branches],
-                                             workload->group_waves, waves, overlap);
-                for (int trips = 0; trips < TRIP_GUESSES; trips++)
+            for (int level = 0; level < MEMORY_LEVELS; level++) {
+                Cycles cycles = phase_cycles(&workload->phases.items[id].demands[level][branches],
+                                             workload->group_waves, waves);
+                for (int guess = 0; guess < TRIP_GUESSES * OVERLAP_GUESSES; guess++) {
+                    int trips = guess / OVERLAP_GUESSES, overlap = guess % OVERLAP_GUESSES;
                     price.cycles[trips][branches][level][overlap] +=
-                        cycles * runs[(size_t)trips * count + id].later;
+                        cycles.by_overlap[overlap] * runs[(size_t)trips * count + id].later;
+                }
             }
         }
     }
@@ -112,7 +117,7 @@ HotSpot find_hot_spot(const Workload *workload, int waves) {
     for (uint32_t id = 0; id < workload->phases.count; id++) {
         const Phase *phase = &workload->phases.items[id];
         const Demand *demand = &phase->demands[MEMORY_L2][BRANCHES_LIKELY];
-        double trip = phase_cycles(demand, workload->group_waves, waves, OVERLAP_RANDOM);
+        double trip = phase_cycles(demand, workload->group_waves, waves).by_overlap[OVERLAP_RANDOM];
         total += trip * runs[id].later;
         if (hottest.phase && trip * runs[id].later <= hottest.share)
             continue;

@@ -111,6 +111,17 @@ Instr *instr_copy(Arena *arena, const Instr *instr) {
     return copy;
 }
 
+Instr *instr_renamed(Arena *arena, Instr *instr, const uint32_t *names) {
+    Instr *renamed = instr;
+    for (int i = 0; i < instr->operand_count; i++) {
+        if (!names[instr->operands[i].reg])
+            continue;
+        renamed = renamed == instr ? instr_copy(arena, instr) : renamed;
+        renamed->operands[i].reg = names[instr->operands[i].reg] - 1;
+    }
+    return renamed;
+}
+
 bool same_operation(const Instr *a, const Instr *b) {
     if ((a->name != b->name && strcmp(a->name, b->name) != 0) || a->shape != b->shape ||
         a->immediate_count != b->immediate_count)

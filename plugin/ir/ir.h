@@ -334,6 +334,8 @@ void add_edge(Function *function, uint32_t from, uint32_t to);
 // In no block yet, with no origin and no target, and with zeroed operands.
 Instr *instr_new(Arena *arena, const char *name, unsigned operand_count);
 Instr *instr_copy(Arena *arena, const Instr *instr);
+// `names` has 1 + the new number of a register, or 0. Makes a copy only if that changes anything.
+Instr *instr_renamed(Arena *arena, Instr *instr, const uint32_t *names);
 // Of the same opcode, with the same operands but for the registers.
 bool same_operation(const Instr *a, const Instr *b);
 bool writes_exec(const Function *function, const Instr *instr);

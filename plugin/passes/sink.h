@@ -22,6 +22,7 @@ typedef LIST(SinkMove) SinkMoves;
 typedef struct {
     unsigned copies_left; // of -spillway-sink-copy-limit
     double most_cost;     // for one register, in slots for each run of the function; 0 for any
+    double dearest;       // such cost so far
     bool started;         // it has changed the function
     SinkMoves moves;      // only if remarks are asked for; never changed in place
 } SinkState;

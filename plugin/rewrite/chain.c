@@ -9,6 +9,7 @@ typedef struct {
     bool *claimed;  // by a chain that can move its loads
     uint32_t *seen; // in the search for this region
     uint32_t search;
+    bool *has_load;
     int64_t budget;
 } Finder;
 
@@ -62,7 +63,6 @@ static bool is_vector_load(Kernel *kernel, LLVMValueRef instr, Read *read) {
 
 static void add_steps(Finder *finder, Chain *chain, Node *node, Place place, double *work) {
     Kernel *kernel = finder->kernel;
-    finder->claimed[node->index] |= place != PLACE_NESTED;
     bool may_not_end = place == PLACE_NESTED && node->loop == node &&
                        !bridge_loop_ends(kernel->analyses, node->block);
     foreach_ir_instr (instr, node->block) {
@@ -73,7 +73,7 @@ static void add_steps(Finder *finder, Chain *chain, Node *node, Place place, dou
                      .effect = may_not_end ? EFFECT_ORDERED : effect_of(instr),
                      .anchor = place == PLACE_CHAIN ? index : chain->steps.items[index - 1].anchor,
                      .work = *work};
-        step.is_load = is_vector_load(kernel, instr, &step.read);
+        step.is_load = finder->has_load[node->index] && is_vector_load(kernel, instr, &step.read);
         *work += work_of(kernel, instr) * node->frequency / chain->head->frequency;
         if (step.is_load && place != PLACE_NESTED)
             PUSH(kernel->arena, chain->loads, index);
@@ -114,23 +114,44 @@ static bool is_whole_loop(const Node *head, const Node *last) {
            (last->successors.items[0] == head || last->successors.items[1] == head);
 }
 
-static Chain *build_chain(Finder *finder, Node *head) {
+typedef struct {
+    Node *node;
+    Place place;
+} Link;
+
+typedef LIST(Link) LinkList;
+
+// Returns whether any of their loads can move.
+static bool find_links(Finder *finder, Node *head, LinkList *links) {
     Arena *arena = finder->kernel->arena;
-    Chain *chain = NEW(arena, Chain, 1);
-    chain->head = head;
     NodeList region = {0};
-    double work = 0;
-    Node *node = head;
-    for (Node *next;; node = next) {
-        add_steps(finder, chain, node, PLACE_CHAIN, &work);
+    for (Node *node = head, *next; node; node = next) {
+        PUSH(arena, *links, (Link){node, PLACE_CHAIN});
         if (!(next = next_in_chain(finder, node, &region)))
             break;
         Place place = place_of(node, &region);
         foreach_item (inner, region)
-            add_steps(finder, chain, *inner, place, &work);
+            PUSH(arena, *links, (Link){*inner, place});
     }
-    if (!chain->loads.count)
+    bool has_load = false;
+    foreach_item (link, *links) {
+        finder->claimed[link->node->index] |= link->place != PLACE_NESTED;
+        has_load |= link->place != PLACE_NESTED && finder->has_load[link->node->index];
+    }
+    return has_load;
+}
+
+static Chain *build_chain(Finder *finder, Node *head) {
+    Arena *arena = finder->kernel->arena;
+    LinkList links = {0};
+    if (!find_links(finder, head, &links))
         return NULL;
+    Chain *chain = NEW(arena, Chain, 1);
+    chain->head = head;
+    double work = 0;
+    foreach_item (link, links)
+        add_steps(finder, chain, link->node, link->place, &work);
+    Node *node = links.items[links.count - 1].node;
     foreach_item (step, chain->steps)
         remember(arena, &chain->step_of, step->instr, step);
     find_first_uses(chain);
@@ -142,10 +163,17 @@ ChainList find_chains(Kernel *kernel) {
     Finder finder = {.kernel = kernel,
                      .claimed = NEW(kernel->arena, bool, kernel->nodes.count),
                      .seen = NEW(kernel->arena, uint32_t, kernel->nodes.count),
+                     .has_load = NEW(kernel->arena, bool, kernel->nodes.count),
                      .budget = (int64_t)MAX_NESTING * kernel->size};
     ChainList chains = {0};
     if (counts_loads_by_hand(kernel))
         return chains;
+    foreach_item (node, kernel->nodes) {
+        foreach_ir_instr (instr, (*node)->block) {
+            if ((finder.has_load[(*node)->index] = is_vector_load(kernel, instr, &(Read){0})))
+                break;
+        }
+    }
     foreach_item (node, kernel->nodes) {
         Chain *chain = finder.claimed[(*node)->index] || finder.budget <= 0
                            ? NULL

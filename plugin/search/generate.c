@@ -165,7 +165,10 @@ static void generate_modest(Search *search, Candidate *thorough) {
     double hottest = 0;
     foreach_block (block, search->generator.input)
         hottest = MAX(hottest, block->frequency);
+    bool too_thorough = has_too_many_clones(search, thorough);
     for (int slots = tuning.slots_per_spill; thorough->stages[PASS_SINK] && slots; slots /= 3) {
+        if (thorough->fits && thorough->reduced.sink.dearest <= hottest * slots)
+            continue; // it would make the same clones
         Candidate plan = plan_candidate(search, thorough->tier, search->generator.start);
         Pressure limit = plan.limit;
         plan.limit = pressure_max(limit, thorough->peak);
@@ -174,9 +177,8 @@ static void generate_modest(Search *search, Candidate *thorough) {
         plan.limit = limit;
         Candidate *modest = add_candidate(search, &plan);
         bool suffices = !has_too_many_clones(search, modest);
-        if (suffices &&
-            (has_too_many_clones(search, thorough) ||
-             work_against(search, modest, &thorough->figures).mean <= tuning.modest_work)) {
+        if (suffices && (too_thorough || work_against(search, modest, &thorough->figures).mean <=
+                                             tuning.modest_work)) {
             thorough->has_modest = true;
             generate_spilled(search, variant_of(modest));
             return;

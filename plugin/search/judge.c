@@ -15,9 +15,12 @@ static Ratio time_against(const Target *target, const Figures *ours, const Figur
     int guesses = target->waves_unknown ? (int)COUNT_OF(limits) : 1;
     Ratio all = {0};
     double mean = 1;
+    Price price, baseline;
     for (int i = 0; i < guesses; i++) {
-        Price price = price_workload(ours->workload, MIN(our_waves, limits[i]));
-        Price baseline = price_workload(theirs->workload, MIN(their_waves, limits[i]));
+        if (!i || limits[i] < our_waves)
+            price = price_workload(ours->workload, MIN(our_waves, limits[i]));
+        if (!i || limits[i] < their_waves)
+            baseline = price_workload(theirs->workload, MIN(their_waves, limits[i]));
         Ratio ratio = compare_prices(&price, &baseline);
         mean *= pow(ratio.mean, 1.0 / guesses);
         all = ratio.worst > all.worst ? ratio : all;
@@ -54,14 +57,13 @@ const char *harm_in_counts(const Figures *ours, const Figures *theirs) {
         return "it spills for the sake of more waves";
     if (ours->sgpr_spills > theirs->sgpr_spills && ours->vgpr_spills == theirs->vgpr_spills)
         return "it spills more SGPRs";
-    if (ours->scratch > theirs->scratch)
-        return "it needs more scratch";
-    return harm_to_callers(ours, theirs);
+    return ours->scratch > theirs->scratch ? "it needs more scratch" : NULL;
 }
 
 Verdict judge(const Target *target, Goal goal, const Figures *ours, const Figures *theirs) {
-    Verdict verdict = {harm_in_counts(ours, theirs), time_against(target, ours, theirs),
-                       .tolerance = INFINITY, .harms_callers = harm_to_callers(ours, theirs)};
+    const char *harm = harm_in_counts(ours, theirs), *to_callers = harm_to_callers(ours, theirs);
+    Verdict verdict = {harm ? harm : to_callers, time_against(target, ours, theirs),
+                       .tolerance = INFINITY, .harms_callers = to_callers};
     double waves = (double)waves_of_tier(target, ours->tier) / waves_of_tier(target, theirs->tier);
     double bonus = goal == GOAL_OCCUPANCY  ? tuning.wave_bonus_for_occupancy
                    : target->waves_unknown ? 0

@@ -69,3 +69,20 @@ bool clears_pair(const Instr *instr) {
     return instr->operand_count == 1 && has_only_zeros(instr) &&
            !strcmp(instr->name, OPCODE_MOVE_PAIR);
 }
+
+Instr *new_split_copy(Arena *arena, uint32_t to, uint32_t from) {
+    Instr *instr = instr_new(arena, OPCODE_COPY, 2);
+    Lanes word = lanes_of_words(1);
+    instr->operands[0] = (Operand){word, word, to, 0, OPERAND_DEF};
+    instr->operands[1] = (Operand){word, word, from, 1, 0};
+    instr->flags = INSTR_COPY | INSTR_PER_THREAD | INSTR_REPEATABLE;
+    instr->unit = UNIT_VALU;
+    instr->size = 4;
+    instr->latency = instr->slots = 1;
+    return instr;
+}
+
+bool is_split_copy(const Function *function, const Instr *instr) {
+    return instr->origin == NO_ID && copies_word(function, instr) && !instr->reads &&
+           !instr->writes && !strcmp(instr->name, OPCODE_COPY);
+}

@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 
+#define OPCODE_COPY "COPY"
 #define OPCODE_MOVE_PAIR "V_MOV_B64_PSEUDO"
 
 // A sum with 0, from one whole virtual VGPR to another.
@@ -19,5 +20,9 @@ bool copies_partner(const Function *function, const Instr *instr);
 // Clears the word that `old` writes and its partner, and takes over its origin.
 Instr *new_pair_clearing(Arena *arena, const Function *function, const Instr *old);
 bool clears_pair(const Instr *instr);
+
+// Between two pieces of a live range that has been split. It has no origin.
+Instr *new_split_copy(Arena *arena, uint32_t to, uint32_t from);
+bool is_split_copy(const Function *function, const Instr *instr);
 
 #endif

@@ -12,6 +12,7 @@
 
 enum {
     ATTEMPTS_PER_ORDER = 3,
+    NEAR_MISS = 6, // in registers; another attempt in the same order makes up for no more
     BANKS = 4,
     MOST_COPIES_WEIGHED = 16,
 };
@@ -124,11 +125,11 @@ static void start_attempt(Assigner *assigner, Arena *scratch) {
 static bool repair(Assigner *assigner, Arena *scratch) {
     ArenaMark mark = arena_mark(scratch);
     size_t regs = assigner->function->regs.count;
-    int *places = DUPLICATE(scratch, int, assigner->places, regs);
-    int *failed = DUPLICATE(scratch, int, assigner->places, regs);
+    int *failed = assigner->places, *places = DUPLICATE(scratch, int, failed, regs);
+    assigner->places = NEW(scratch, int, regs);
     start_attempt(assigner, scratch);
     bool repaired = place_by_eviction(scratch, assigner, places);
-    memcpy(assigner->places, repaired ? places : failed, regs * sizeof *places);
+    assigner->places = repaired ? memcpy(failed, places, regs * sizeof *places) : failed;
     arena_release(scratch, mark);
     return repaired;
 }
@@ -181,7 +182,9 @@ static void order_turns(Assigner *assigner, TurnOrder order) {
     qsort(assigner->turns.items, assigner->turns.count, sizeof(Turn), compare_turns);
 }
 
-static Assigner assigner_new(Arena *scratch, const Function *function, RegFile file, int limit) {
+static Assigner assigner_new(const PassContext *context, const Function *function, RegFile file,
+                             int limit) {
+    Arena *scratch = context->scratch;
     Assigner assigner = {.function = function, .file = file, .split = 1};
     bool any = false;
     foreach_item (reg, function->regs) {
@@ -190,7 +193,7 @@ static Assigner assigner_new(Arena *scratch, const Function *function, RegFile f
     }
     if (!any)
         return assigner;
-    assigner.ranges = find_live_ranges(scratch, function, file);
+    assigner.ranges = find_live_ranges(scratch, function, context->cfg, file);
     assigner.preferences = find_preferences(scratch, function, file);
     assigner.limit = MAX(0, MIN(limit, REGS_IN_FILE)) * assigner.split;
     assigner.room = assigner.limit + SPARE_REGS * assigner.split;
@@ -205,7 +208,7 @@ static Assigner assigner_new(Arena *scratch, const Function *function, RegFile f
 static void set_hints(const Assigner *assigner, Function *function) {
     foreach_item (turn, assigner->turns) {
         int place = assigner->places[turn->reg];
-        place = place + width_of(assigner, turn->reg) > assigner->limit ? -1 : place;
+        place = is_within_limit(assigner, turn->reg, place) ? place : -1;
         function->regs.items[turn->reg].hint =
             (uint16_t)(place < 0 ? 0 : place / assigner->split + 1);
         function->regs.items[turn->reg].high = place > 0 && place % assigner->split;
@@ -220,10 +223,11 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
     size_t regs = assigner->function->regs.count;
     assigner->places = NEW(scratch, int, least ? regs : 0);
     // A first round affords what is only nice to have.
-    int first_round = dual_issue || saves ? -1 : 0;
+    int first_round = dual_issue || saves ? -1 : 0, near = NEAR_MISS * assigner->split;
     for (int round = first_round; least && round < ORDER_COUNT; round++) {
+        if (!round && first_round && !saves && least > near)
+            continue;
         assigner->minds_banks = assigner->spares_saved = round < 0;
-
         order_turns(assigner, (TurnOrder)MAX(round, 0));
         int beyond = MOST_PLACES;
         for (int tried = 0, last = beyond + 1; least && beyond < last && tried < ATTEMPTS_PER_ORDER;
@@ -236,10 +240,35 @@ static int place_all(Assigner *assigner, Arena *scratch, bool dual_issue) {
             if (beyond < least)
                 memcpy(best, assigner->places, regs * sizeof *best);
             least = MIN(least, beyond);
+            if (beyond > near)
+                break;
         }
     }
     assigner->places = best;
     return (least + assigner->split - 1) / assigner->split;
+}
+
+static bool split_the_rest(const PassContext *context, Assigner *assigner, Function *function) {
+    Arena *scratch = context->scratch;
+    int *places = assigner->places;
+    assigner->places = NEW(scratch, int, function->regs.count);
+    start_attempt(assigner, scratch);
+    IdList homeless = {0};
+    foreach_item (turn, assigner->turns) {
+        if (is_within_limit(assigner, turn->reg, places[turn->reg]))
+            settle(assigner, turn->reg, places[turn->reg]);
+        else
+            PUSH(scratch, homeless, turn->reg);
+    }
+    int copies = split_ranges(context, assigner, function, homeless);
+    if (copies < 0) {
+        assigner->places = places;
+        return false;
+    }
+    remark(context->remarks, REMARK_PASSED, pass_table[PASS_ASSIGN].remark_name, "Split", NULL,
+           "split {Ranges:d} live range(s) that had no place, with {Copies:d} move(s)",
+           (int)homeless.count, copies);
+    return true;
 }
 
 static void remark_on_assignment(const PassContext *context, const Function *function) {
@@ -269,8 +298,10 @@ int assign_registers(const PassContext *context, Function *function, Pressure bu
     int lacking = 0;
     function_own_regs(function);
     for (RegFile file = FILE_VGPR; file <= FILE_AGPR; file++) {
-        Assigner assigner = assigner_new(scratch, function, file, budget.regs[file]);
+        Assigner assigner = assigner_new(context, function, file, budget.regs[file]);
         int missing = place_all(&assigner, scratch, has_dual_issue(context->target));
+        if (missing && file == FILE_VGPR && split_the_rest(context, &assigner, function))
+            missing = 0;
         set_hints(&assigner, function);
         lacking = MAX(lacking, missing);
         if (missing)

@@ -5,6 +5,7 @@
 #include "analysis/live_ranges.h"
 #include "passes/assign/interference.h"
 #include "passes/assign/preferences.h"
+#include "passes/pass.h"
 
 typedef struct {
     uint64_t key; // the lowest is placed first
@@ -41,11 +42,21 @@ static inline int alignment_of(const Assigner *assigner, uint32_t reg) {
     return MAX(reg_at(assigner, reg)->align, 1) * places_per_word(assigner, reg);
 }
 
+static inline bool is_within_limit(const Assigner *assigner, uint32_t reg, int place) {
+    return place >= 0 && place + width_of(assigner, reg) <= assigner->limit;
+}
+
 // The places at which the register cannot start, by the assigner's interference.
 Places blocked_places(const Assigner *assigner, uint32_t reg);
 
 // Brings within the limit the registers of `places` that are beyond it or have none, and returns
 // whether that has worked for all. The interference must hold only what cannot move.
 bool place_by_eviction(Arena *scratch, const Assigner *assigner, int *places);
+
+// Finds places for the pieces of the homeless registers, whose first piece gets its own in the
+// assigner. The interference must hold all others. Returns how many copies that has added to the
+// function, or -1 if it has not worked for all; the function is then as it was.
+int split_ranges(const PassContext *context, Assigner *assigner, Function *function,
+                 IdList homeless);
 
 #endif

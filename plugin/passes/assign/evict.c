@@ -143,7 +143,7 @@ bool place_by_eviction(Arena *scratch, const Assigner *assigner, int *places) {
     foreach_item (turn, assigner->turns) {
         int place = places[turn->reg];
         evictor.weights[turn->reg] = first_weight(assigner, turn->reg);
-        if (place < 0 || place + width_of(assigner, turn->reg) > assigner->limit)
+        if (!is_within_limit(assigner, turn->reg, place))
             PUSH(scratch, evictor.homeless, turn->reg);
         else
             move_in(&evictor, turn->reg, place);

@@ -35,17 +35,6 @@ static const char *refusal_for(const Layout *layout, uint32_t at) {
     return dominated ? NULL : "it or its source is merged with other values";
 }
 
-static Instr *with_sources(Function *function, Instr *instr, const uint32_t *sources) {
-    Instr *changed = instr;
-    for (int i = 0; i < instr->operand_count; i++) {
-        if (!sources[instr->operands[i].reg])
-            continue;
-        changed = changed == instr ? instr_copy(function->arena, instr) : changed;
-        changed->operands[i].reg = sources[instr->operands[i].reg] - 1;
-    }
-    return changed;
-}
-
 Function *propagate_copies(const PassContext *context, const Function *input) {
     if (!has_sums_with_zero(input) || !context->cfg->regular ||
         function_has(input, INSTR_WHOLE_WAVE))
@@ -64,7 +53,7 @@ Function *propagate_copies(const PassContext *context, const Function *input) {
             continue;
         bool is_copy = adds_zero(input, instr);
         const char *refusal = is_copy ? refusal_for(layout, at) : NULL;
-        instr = with_sources(function, instr, sources);
+        instr = instr_renamed(function->arena, instr, sources);
         if (is_copy && !refusal) {
             sources[instr->operands[0].reg] = 1 + instr->operands[1].reg;
             removed++;

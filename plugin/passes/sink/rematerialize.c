@@ -255,6 +255,7 @@ static bool try_to_accept(Chooser *chooser, SinkState *state, const Access *def,
             return false;
         state->copies_left--;
     }
+    state->dearest = MAX(state->dearest, chooser->plan.cost / chooser->plan.gain);
     accept_plan(chooser, stage);
     return true;
 }
