@@ -25,6 +25,7 @@ typedef struct {
     LLVMValueRef function;
     Remarks *remarks; // or NULL
     Outcome unchanged;
+    RewriteSet promising;
     TrialLog *trials; // of the copy that the kernel will be like; or NULL
     bool wants_code;
     FinishedCode *code; // of that copy; or NULL
@@ -50,18 +51,28 @@ static void demand_waves(Kernel *kernel, int waves) {
         LLVMCreateStringAttribute(kernel->context, key, sizeof key - 1, value, strlen(value)));
 }
 
-// With `surveys`, it changes nothing, and returns the rewrites that are worth trying.
-static Applied run(const Job *job, LLVMValueRef function, Plan plan, bool surveys,
-                   Remarks *remarks) {
+static Survey survey(const Job *job, Allowance allowance, Remarks *remarks) {
+    Arena arena = {0};
+    Kernel kernel;
+    bool opened = kernel_open(&kernel, &arena, job->session->machine, job->function);
+    kernel.allowance = allowance;
+    kernel.remarks = remarks;
+    Survey found = opened ? survey_kernel(&kernel) : (Survey){0};
+    kernel_close(&kernel);
+    arena_free(&arena);
+    return found;
+}
+
+static Applied run(const Job *job, LLVMValueRef function, Plan plan, Remarks *remarks) {
     Arena arena = {0};
     Kernel kernel;
     RewriteSet set = 0;
     if (kernel_open(&kernel, &arena, job->session->machine, function)) {
         kernel.allowance = plan.allowance;
         kernel.remarks = remarks;
-        set = surveys ? survey_kernel(&kernel) : run_rewrites(&kernel, plan.set, NULL);
+        set = run_rewrites(&kernel, plan.set, NULL);
     }
-    if (set && !surveys)
+    if (set)
         bridge_hold_loads_at_barriers(function);
     if (plan.waves && set & aimed_at(AIM_LATENCY))
         demand_waves(&kernel, plan.waves);
@@ -119,7 +130,7 @@ static LLVMValueRef rewrite_copy(const Job *job, Plan *plan, Applied *applied) {
     for (;;) {
         LLVMValueRef copy;
         LLVMModuleRef module = bridge_copy_kernel(job->function, &copy);
-        *applied = run(job, copy, *plan, false, NULL);
+        *applied = run(job, copy, *plan, NULL);
         if (applied->set && !applied->inexact)
             return copy;
         LLVMDisposeModule(module);
@@ -195,10 +206,14 @@ static Plan choose(Job *job, Plan plan) {
         return (Plan){0};
     }
     plan = narrow(plan, &job->unchanged);
-    for (int i = 0; i < MAX_ATTEMPTS && plan.set; i++) {
+    for (int i = 0; i < MAX_ATTEMPTS && plan.set & job->promising; i++) {
         Applied applied;
         if (!(copy = rewrite_copy(job, &plan, &applied)))
             break;
+        if (!(applied.set & job->promising)) {
+            LLVMDisposeModule(LLVMGetGlobalParent(copy));
+            break;
+        }
         RewriteVerdict verdict = attempt(job, copy, applied.set);
         if (!verdict.refusal)
             return plan;
@@ -242,7 +257,9 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, Callees call
                                    &(Outcome){0}))
             plan.set = 0;
     } else {
-        plan.set = run(&job, function, plan, true, job.remarks ? &surveyed : NULL).set;
+        Survey found = survey(&job, plan.allowance, job.remarks ? &surveyed : NULL);
+        job.promising = found.promising;
+        plan.set = found.promising | found.saving;
         if (session->options.quick)
             plan.set &= aimed_at(AIM_WORK);
         else if (plan.set)
@@ -250,7 +267,7 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, Callees call
     }
     if (job.trials)
         remember(&session->arena, &session->trial_logs, function, job.trials);
-    bool changed = plan.set && run(&job, function, plan, false, job.remarks).set;
+    bool changed = plan.set && run(&job, function, plan, job.remarks).set;
     if (changed)
         remember(&session->arena, &session->rewritten, function, function);
     // They sway LLVM's scheduler, and the copy that was judged had none.

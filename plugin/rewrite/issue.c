@@ -276,6 +276,19 @@ static LLVMValueRef *issue(Issuer *issuer, Iteration iteration, LLVMValueRef bef
     return values;
 }
 
+// As likely as LLVM takes another trip of a loop to be. At even odds half the loads would seem
+// gone.
+static void expect_entry(const Kernel *kernel, Guard guard) {
+    enum { ENTERED = 31, SKIPPED = 1 };
+    LLVMMetadataRef weights[] = {
+        LLVMMDStringInContext2(kernel->context, "branch_weights", strlen("branch_weights")),
+        LLVMValueAsMetadata(constant_word(kernel, ENTERED)),
+        LLVMValueAsMetadata(constant_word(kernel, SKIPPED))};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(kernel->context, weights, COUNT_OF(weights));
+    LLVMSetMetadata(guard.branch, LLVMGetMDKindIDInContext(kernel->context, "prof", strlen("prof")),
+                    LLVMMetadataAsValue(kernel->context, node));
+}
+
 static void issue_ahead(Kernel *kernel, const Batch *batch) {
     Chain *chain = batch->chain;
     LLVMValueRef preheader = make_preheader(kernel, chain->head), latch = chain->latch->terminator;
@@ -286,6 +299,7 @@ static void issue_ahead(Kernel *kernel, const Batch *batch) {
     issuer.outside = at;
     Guard again =
         open_guard(kernel, edge_condition(&issuer, chain->latch, chain->head, ITERATION_SAME), at);
+    expect_entry(kernel, again);
     LLVMValueRef *next = issue(&issuer, ITERATION_NEXT, again.end);
     for (uint32_t i = 0; i < batch->members.count; i++) {
         LLVMValueRef carried = leave_guard(kernel, again, next[i], NULL);

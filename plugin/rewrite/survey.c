@@ -32,7 +32,7 @@ static double most_waiting(const Kernel *kernel) {
     return waiting;
 }
 
-RewriteSet survey_kernel(Kernel *kernel) {
+Survey survey_kernel(Kernel *kernel) {
     double promises[REWRITE_COUNT], work = total_work(kernel);
     RewriteSet early = aimed_at(AIM_LATENCY), surveyed = ALL_REWRITES;
     if (most_waiting(kernel) < least_promise(kernel, work, AIM_LATENCY))
@@ -43,10 +43,8 @@ RewriteSet survey_kernel(Kernel *kernel) {
         if (applying >> i & 1 && promises[i] >= least_promise(kernel, work, rewrites[i].aim))
             set |= 1U << i;
     }
-    // Where copies are compiled anyway, they show whether there are spills, and small savings come
-    // free.
-    if (set)
-        set |= aimed_at(AIM_SPILLS) | (applying & aimed_at(AIM_WORK));
     // Inlining lays loads open, and a prefetch is the better way to batch.
-    return set | (set & aimed_at(AIM_SCRATCH) ? early : set & early ? first_of(early) : 0);
+    set |= set & aimed_at(AIM_SCRATCH) ? early : set & early ? first_of(early) : 0;
+    // Where copies are compiled anyway, they show whether there are spills.
+    return set ? (Survey){set | aimed_at(AIM_SPILLS), applying & aimed_at(AIM_WORK)} : (Survey){0};
 }

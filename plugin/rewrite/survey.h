@@ -4,6 +4,11 @@
 
 #include "rewrite/rewrites.h"
 
-RewriteSet survey_kernel(Kernel *kernel);
+typedef struct {
+    RewriteSet promising; // worth a copy
+    RewriteSet saving;    // that save work, however little, and so come along
+} Survey;
+
+Survey survey_kernel(Kernel *kernel);
 
 #endif

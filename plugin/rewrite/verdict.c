@@ -41,7 +41,10 @@ RewriteVerdict judge_rewrite(Arena *arena, Goal goal, const Outcome *unchanged,
     RewriteVerdict verdict = {with.harm, with.time, with.time.mean / without.time.mean,
                               rewritten->tier < unchanged->figures.tier ||
                                   rewritten->vgpr_spills > unchanged->figures.vgpr_spills};
-    if (with.harm && with.time.worst <= (moves_loads ? PREFETCH_TOLERANCE : SETUP_TOLERANCE))
+    bool deserves_allowance =
+        rewritten->tier >= unchanged->figures.tier || verdict.gain <= CLEAR_GAIN;
+    if (with.harm && deserves_allowance &&
+        with.time.worst <= (moves_loads ? PREFETCH_TOLERANCE : SETUP_TOLERANCE))
         verdict.refusal = harm_of(arena, goal, unchanged, rewritten, with);
     bool has_free_waves = rewritten->tier > unchanged->figures.tier && verdict.gain <= FREE_WAVES;
     if (!verdict.refusal && !has_free_waves && with.merit > LEAST_GAIN * without.merit)

@@ -1,17 +1,31 @@
 #include "search/bounds.h"
 
-#include "analysis/liveness.h"
+#include "analysis/layout.h"
 #include "search/tuning.h"
 
 // Past these, every other group of registers belongs to the caller, and is passed over.
 enum { CALLER_SAVED_VGPRS = 40, CALLER_SAVED_SGPRS = 30 };
 
-Pressure least_needed(const Function *function, Pressure peak) {
-    bool halves = false; // they may fill the unused halves of other registers
+// 16-bit values may fill the unused halves of other registers.
+static int vgprs_if_packed(const PassContext *context, const Function *function) {
+    ArenaMark mark = arena_mark(context->scratch);
+    const Layout *layout = lay_out(context->scratch, function, context->cfg);
+    const Lanes *live =
+        lanes_at_peak(context->scratch, layout, peak_position(layout, FILE_VGPR), FILE_VGPR);
+    int halves = 0;
+    for (uint32_t reg = 0; reg < function->regs.count; reg++)
+        halves += function->regs.items[reg].file == FILE_VGPR ? __builtin_popcountll(live[reg]) : 0;
+    arena_release(context->scratch, mark);
+    return halves / 2;
+}
+
+Pressure least_needed(const PassContext *context, const Function *function, Pressure peak) {
+    bool halves = false;
     foreach_item (reg, function->regs)
         halves |= is_half(reg);
-    peak.regs[FILE_VGPR] -= vgprs_lost_to_calls(&function->facts);
-    peak.regs[FILE_VGPR] = MAX(0, peak.regs[FILE_VGPR] / (halves ? 2 : 1) - tuning.overstated);
+    int vgprs = halves ? vgprs_if_packed(context, function)
+                       : peak.regs[FILE_VGPR] - vgprs_lost_to_calls(&function->facts);
+    peak.regs[FILE_VGPR] = MAX(0, vgprs - tuning.overstated);
     peak.regs[FILE_SGPR] =
         MAX(0, peak.regs[FILE_SGPR] - (int)function->facts.call_clobbers - tuning.overstated);
     return peak;

@@ -2,9 +2,9 @@
 #ifndef SPILLWAY_SEARCH_BOUNDS_H
 #define SPILLWAY_SEARCH_BOUNDS_H
 
-#include "target/target.h"
+#include "passes/pass.h"
 
-Pressure least_needed(const Function *function, Pressure peak);
+Pressure least_needed(const PassContext *context, const Function *function, Pressure peak);
 // By a careless allocation.
 Pressure most_needed(const Function *function, Pressure peak);
 // The reverse: the most that may be live if even that is to fit the budget.

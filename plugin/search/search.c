@@ -67,6 +67,42 @@ static void presume_stock(Search *search, const Figures *first) {
     search->presumed = search->needs_hints = true; // trials without them are slow too
 }
 
+// Its trial can wait, and may not be needed: see presume_free_spills.
+static bool defers_stock(const Search *search) {
+    return spares_stock(search) || search->host->baseline ||
+           (search->generator.input->facts.kernel && !search->host->wants_stock &&
+            search->least_spills >= tuning.many_spills);
+}
+
+static bool harms_baseline(const Search *search, const Figures *figures) {
+    const PassContext *context = search->context;
+    const Figures *baseline = search->host->baseline;
+    return baseline && judge(context->target, context->options->goal, figures, baseline).harm;
+}
+
+// Holds a version without spills against the estimate for LLVM's code, as if that had all the waves
+// that it could and spilled for nothing. If it wins, that stands in for LLVM's code.
+static void presume_free_spills(Search *search, const Figures *first) {
+    const PassContext *context = search->context;
+    const Function *input = search->generator.input;
+    if (first->vgpr_spills || harms_baseline(search, first))
+        return;
+    Figures stock = {.used = search->estimated.used,
+                     .tier = search->best_case.tier,
+                     .sgpr_spills = first->sgpr_spills,
+                     .scratch = first->scratch,
+                     .workload = estimate_figures(input->arena, context->target, input,
+                                                  context->cfg, (Pressure){{0}})
+                                     .workload};
+    Verdict verdict = judge(context->target, GOAL_SPEED, first, &stock);
+    if (!is_better(verdict) || verdict.time.worst > tuning.tolerance)
+        return;
+    search->stock.figures = stock;
+    search->stock.state = CANDIDATE_MEASURED;
+    search->presumed = true;
+    trace_step(search, &search->stock, "needs no trial: it would lose even if spills were free");
+}
+
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
 static void measure_stock(Search *search) {
     const Figures *stock = &search->stock.figures, *estimated = &search->estimated;
@@ -88,19 +124,12 @@ static void settle_for(Search *search, Candidate *candidate, const char *why) {
     trace_step(search, candidate, "ends the search: %s", why);
 }
 
-static bool harms_baseline(const Search *search, const Candidate *candidate) {
-    const PassContext *context = search->context;
-    const Figures *baseline = search->host->baseline;
-    return baseline &&
-           judge(context->target, context->options->goal, &candidate->figures, baseline).harm;
-}
-
 static Verdict hold_against_stock(Search *search, Candidate *candidate) {
     Verdict verdict = judge(search->context->target, search->context->options->goal,
                             &candidate->figures, &search->stock.figures);
     // What LLVM makes of a rewritten function is no measure if it would be refused itself.
-    if (verdict.harm && harms_baseline(search, &search->stock) &&
-        !harms_baseline(search, candidate))
+    if (verdict.harm && harms_baseline(search, &search->stock.figures) &&
+        !harms_baseline(search, &candidate->figures))
         verdict.harm = NULL;
     // Nor is it enough to beat that, where the rewrite would be refused for this version.
     if (!verdict.harm && search->host->baseline)
@@ -141,6 +170,8 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
     }
     if (spares_stock(search) && !is_measured(&search->stock))
         presume_stock(search, figures);
+    else if (defers_stock(search) && search->stock.state == CANDIDATE_ASSIGNED)
+        presume_free_spills(search, figures);
     measure_stock(search);
     if (!is_measured(&search->stock))
         return;
@@ -193,7 +224,7 @@ static bool seems_harmless(const Search *search, const Candidate *candidate) {
 // LLVM's own code is measured before more work goes into a candidate that it may well beat.
 static bool needs_stock(const Search *search, const Candidate *candidate) {
     return search->evidence == BY_TRIAL && search->stock.state == CANDIDATE_ASSIGNED &&
-           !spares_stock(search) && candidate->state != CANDIDATE_REDUCED &&
+           !defers_stock(search) && candidate->state != CANDIDATE_REDUCED &&
            !seems_harmless(search, candidate);
 }
 
@@ -349,7 +380,8 @@ static void find_best(Search *search) {
 void run_search(Search *search, const Host *host, const PassContext *context,
                 const Function *input) {
     const Target *target = context->target;
-    Pressure peak = peak_pressure(context->scratch, input), least = least_needed(input, peak);
+    Pressure peak = peak_pressure(context->scratch, input),
+             least = least_needed(context, input, peak);
     Figures estimated = estimate_figures(input->arena, target, input, context->cfg, peak);
     *search = (Search){
         .host = host,
@@ -362,6 +394,8 @@ void run_search(Search *search, const Host *host, const PassContext *context,
                       .vgpr_spills =
                           least.regs[FILE_VGPR] > vgprs_for_waves(target, target->min_waves),
                       .workload = least_workload(input->arena, target, input, context->cfg)},
+        .least_spills = least.regs[FILE_VGPR] + least.regs[FILE_AGPR] -
+                        target->allocatable.regs[FILE_VGPR] - target->allocatable.regs[FILE_AGPR],
         .optimism = 1,
         .best = &search->stock,
         .best_merit = 1};

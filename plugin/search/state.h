@@ -22,9 +22,10 @@ typedef struct {
     int min_waves; // that it asks for in place of the author's; or 0
 
     Candidate stock;   // the function as LLVM has it
-    bool presumed;     // its figures are a candidate's, with its own spills
+    bool presumed;     // its figures are no trial's, and only there to be beaten
     Figures estimated; // its figures ahead of any trial
     Figures best_case; // that no allocation of it can beat
+    int least_spills;  // to memory, that any allocation of it has
     LIST(Candidate *) candidates;
     const Candidate *sample; // the roomiest that is scheduled; it predicts the others' waits
     Candidate

@@ -61,6 +61,9 @@ const Tuning tuning = {
     .risk_of_clones = 1.2,
     // A full candidate that takes this much longer than its work may lack room for loads in flight.
     .most_stalls = 1.1,
+    // Code that must spill so many VGPRs is the slowest on trial. Estimates without any spill code
+    // have not been seen to overstate its time by over 1% under the guess that is closest.
+    .many_spills = 32,
     // In instructions. LLVM's later passes grow faster than the code.
     .largest_trial = 24000,
     // Its scheduler also grows with the pairs of memory accesses that it must order.
