@@ -202,6 +202,10 @@ static inline void set_live(LiveWalk *walk, uint32_t reg, Lanes lanes) {
     walk->lanes[reg] = lanes;
     if (info->file == FILE_NONE)
         return;
+    if (info->lanes == lanes_of_words(1) && info->align < 2) {
+        walk->pressure.regs[info->file] += !before - !lanes;
+        return;
+    }
     int change = count_words(lanes) - count_words(before);
     if (is_half(info)) {
         int words = (walk->halves + 1) / 2;

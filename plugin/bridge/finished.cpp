@@ -28,10 +28,11 @@ struct FinishedCode {
 
 namespace {
 
-// Labels, such as those of a long jump, belong to the assembler's context of the trial.
+// Labels, such as those of a long jump, belong to the assembler's context of the trial. Fake uses
+// still have a pass to come.
 bool isPortable(const MachineInstr &instr) {
-    return !instr.getPreInstrSymbol() && !instr.getPostInstrSymbol() && !instr.getPCSections() &&
-           !instr.getHeapAllocMarker() &&
+    return !instr.isFakeUse() && !instr.getPreInstrSymbol() && !instr.getPostInstrSymbol() &&
+           !instr.getPCSections() && !instr.getHeapAllocMarker() &&
            none_of(instr.operands(), [](const MachineOperand &operand) {
                return operand.isMCSymbol() || operand.isBlockAddress() || operand.isJTI() ||
                       operand.isCPI();

@@ -38,7 +38,7 @@ void skip_function(Session *session, MachineFn *function, const char *reason);
 bool secures_long_branches(Session *session, MachineFn *function);
 // Returns whether it changed the function.
 bool reach_stage(Session *session, LateStage stage, MachineFn *function);
-// Behind the last stage that a trial runs. NULL unless the kernel has been skipped for such code.
+// NULL unless the kernel has been skipped for such code.
 FinishedCode *finished_code_of(Session *session, LLVMValueRef function);
 // Clears, in LLVM's mask for the function's callers, the registers that they are not to rely on.
 void restrict_preserved(Session *session, MachineFn *function, uint32_t *mask);

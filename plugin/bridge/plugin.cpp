@@ -220,7 +220,8 @@ const RegisterTargetPassConfigCallback joinCodeGenerator([](TargetMachine &machi
         config->insertPass(after, byStage[stage]);
     if (const PassInfo *last = findPass(PASS_NAME_LAST_ON_IR))
         config->insertPass(last->getTypeInfo(), &ForFinishedCode<false>::ID);
-    config->insertPass(&BranchRelaxationPassID, &ForFinishedCode<true>::ID);
+    // That pass is slow even without a variable, and none since the trial's last has work to do.
+    config->insertPass(&LiveDebugValuesID, &ForFinishedCode<true>::ID);
 });
 
 struct CompileCopy : PassInfoMixin<CompileCopy> {

@@ -62,7 +62,7 @@ static BatchList form_batches(Kernel *kernel, Chain *chain) {
 }
 
 double batch_loads(Kernel *kernel) {
-    ChainList chains = find_chains(kernel);
+    ChainList chains = find_chains(kernel, false);
     BatchList kept = {0};
     double promise = 0;
     foreach_item (chain, chains) {

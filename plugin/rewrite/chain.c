@@ -10,6 +10,7 @@ typedef struct {
     uint32_t *seen; // in the search for this region
     uint32_t search;
     bool *has_load;
+    bool loops_only;
     int64_t budget;
 } Finder;
 
@@ -144,7 +145,7 @@ static bool find_links(Finder *finder, Node *head, LinkList *links) {
 static Chain *build_chain(Finder *finder, Node *head) {
     Arena *arena = finder->kernel->arena;
     LinkList links = {0};
-    if (!find_links(finder, head, &links))
+    if (!find_links(finder, head, &links) || (finder->loops_only && !head->loop))
         return NULL;
     Chain *chain = NEW(arena, Chain, 1);
     chain->head = head;
@@ -159,11 +160,12 @@ static Chain *build_chain(Finder *finder, Node *head) {
     return chain;
 }
 
-ChainList find_chains(Kernel *kernel) {
+ChainList find_chains(Kernel *kernel, bool loops_only) {
     Finder finder = {.kernel = kernel,
                      .claimed = NEW(kernel->arena, bool, kernel->nodes.count),
                      .seen = NEW(kernel->arena, uint32_t, kernel->nodes.count),
                      .has_load = NEW(kernel->arena, bool, kernel->nodes.count),
+                     .loops_only = loops_only,
                      .budget = (int64_t)MAX_NESTING * kernel->size};
     ChainList chains = {0};
     if (counts_loads_by_hand(kernel))

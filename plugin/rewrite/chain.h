@@ -47,7 +47,7 @@ typedef struct {
 typedef LIST(Chain *) ChainList;
 
 // Those that have loads. Each block's loads are in one chain only.
-ChainList find_chains(Kernel *kernel);
+ChainList find_chains(Kernel *kernel, bool loops_only);
 
 // NULL for a value from outside the chain.
 Step *step_of(const Chain *chain, LLVMValueRef value);

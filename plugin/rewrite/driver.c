@@ -143,7 +143,8 @@ static LLVMValueRef rewrite_copy(const Job *job, Plan *plan, Applied *applied) {
 
 static TrialLog *new_log(const Job *job, const Figures *baseline) {
     Arena *arena = &job->session->arena;
-    TrialLog log = {arena, .baseline = baseline ? DUPLICATE(arena, Figures, baseline, 1) : NULL};
+    TrialLog log = {arena, .wants_code = job->wants_code,
+                    .baseline = baseline ? DUPLICATE(arena, Figures, baseline, 1) : NULL};
     return DUPLICATE(arena, TrialLog, &log, 1);
 }
 
@@ -151,7 +152,6 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
     const Options *options = &job->session->options;
     Outcome outcome;
     TrialLog *log = new_log(job, &job->unchanged.stock);
-    log->wants_code = job->wants_code;
     if (!compile_aside(job->session, log, copy, options, false, &outcome))
         return (RewriteVerdict){
             "it could not be compiled on trial", {.mean = 1, .worst = 1}, 1, true};
@@ -161,9 +161,8 @@ static RewriteVerdict attempt(Job *job, LLVMValueRef copy, RewriteSet set) {
     if (outcome.unfused_sums != job->unchanged.unfused_sums && !(set & made_by(inline_calls)))
         verdict.refusal = INEXACT;
     trace(job, set, &outcome.figures, verdict);
-    if (verdict.refusal) {
-        bridge_free_code(outcome.code);
-    } else {
+    bridge_free_code(verdict.refusal ? outcome.code : job->code);
+    if (!verdict.refusal) {
         job->trials = log;
         job->code = outcome.code;
     }
@@ -197,14 +196,12 @@ static Plan choose(Job *job, Plan plan) {
     Session *session = job->session;
     LLVMValueRef copy;
     bridge_copy_kernel(job->function, &copy);
-    // Only LLVM's figures must be exact, so the search may be short.
-    Options options = session->options;
-    options.trials = MIN(options.trials, 1);
     job->trials = new_log(job, NULL);
-    if (!compile_aside(session, job->trials, copy, &options, true, &job->unchanged)) {
+    if (!compile_aside(session, job->trials, copy, &session->options, true, &job->unchanged)) {
         report_no_gain(job, plan.set, "LLVM's own code could not be compiled on trial");
         return (Plan){0};
     }
+    job->code = job->unchanged.code;
     plan = narrow(plan, &job->unchanged);
     for (int i = 0; i < MAX_ATTEMPTS && plan.set & job->promising; i++) {
         Applied applied;
@@ -243,7 +240,8 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, Callees call
                .arena = &arena,
                .function = function,
                .remarks = session->wants_remarks ? &remarks : NULL,
-               .wants_code = session->reuses_trials && !callees.use_lds};
+               .wants_code =
+                   session->reuses_trials && !callees.use_lds && !session->options.force_rewrites};
     Plan plan = {ALL_REWRITES, {MAX_BATCH_WORDS, MAX_BATCH_WORDS, USUAL_TILES}, 0};
     if (writes_mode(function) || (callees.write_mode && makes_calls(function))) {
         remark(job.remarks, REMARK_MISSED, REWRITE_PASS, "Refused", NULL,

@@ -139,13 +139,11 @@ static double plan_chain(Kernel *kernel, Chain *chain, BatchList *batches) {
 }
 
 double prefetch_loads(Kernel *kernel) {
-    ChainList chains = find_chains(kernel);
+    ChainList chains = find_chains(kernel, true);
     BatchList batches = {0};
     double promise = 0;
-    foreach_item (chain, chains) {
-        if ((*chain)->head->loop)
-            promise += plan_chain(kernel, *chain, &batches);
-    }
+    foreach_item (chain, chains)
+        promise += plan_chain(kernel, *chain, &batches);
     if (promise > 0 && !kernel->dry_run)
         issue_batches(kernel, &batches);
     return promise;

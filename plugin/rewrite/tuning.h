@@ -68,7 +68,7 @@ enum {
 enum {
     MAX_ATTEMPTS = 2,
     MAX_SIZE_FOR_SCRATCH = 12000, // in instructions
-    SIZE_PER_WORD_SAVED = 80,
+    SIZE_PER_WORD_SAVED = 40,
     SIZE_PER_WORD_UNPACKED = 10, // unpacking mostly adds work, and pays only against spills
     SIZE_FOR_ALL_WORK = 32000,   // at which the waiting saved must equal the kernel's work
 };

@@ -70,8 +70,7 @@ static void presume_stock(Search *search, const Figures *first) {
 // Its trial can wait, and may not be needed: see presume_free_spills.
 static bool defers_stock(const Search *search) {
     return spares_stock(search) || search->host->baseline ||
-           (search->generator.input->facts.kernel && !search->host->wants_stock &&
-            search->least_spills >= tuning.many_spills);
+           (search->generator.input->facts.kernel && search->least_spills >= tuning.many_spills);
 }
 
 static bool harms_baseline(const Search *search, const Figures *figures) {
@@ -81,26 +80,31 @@ static bool harms_baseline(const Search *search, const Figures *figures) {
 }
 
 // Holds a version without spills against the estimate for LLVM's code, as if that had all the waves
-// that it could and spilled for nothing. If it wins, that stands in for LLVM's code.
-static void presume_free_spills(Search *search, const Figures *first) {
+// that it could and spilled for nothing. If it wins, that stands in for LLVM's code. Where that
+// settles the question of harm, its own estimate must not lose either, which errs in the same ways.
+static void presume_free_spills(Search *search, const Figures *measured, const Workload *estimate) {
     const PassContext *context = search->context;
     const Function *input = search->generator.input;
-    if (first->vgpr_spills || harms_baseline(search, first))
+    if (measured->vgpr_spills || harms_baseline(search, measured))
         return;
-    Figures stock = {.used = search->estimated.used,
-                     .tier = search->best_case.tier,
-                     .sgpr_spills = first->sgpr_spills,
-                     .scratch = first->scratch,
-                     .workload = estimate_figures(input->arena, context->target, input,
-                                                  context->cfg, (Pressure){{0}})
-                                     .workload};
-    Verdict verdict = judge(context->target, GOAL_SPEED, first, &stock);
-    if (!is_better(verdict) || verdict.time.worst > tuning.tolerance)
+    Figures stock =
+        estimate_figures(input->arena, context->target, input, context->cfg, (Pressure){{0}});
+    stock.tier = search->best_case.tier;
+    stock.sgpr_spills = measured->sgpr_spills;
+    stock.scratch = measured->scratch;
+    Verdict verdict = judge(context->target, GOAL_SPEED, measured, &stock);
+    Figures estimated = *measured;
+    estimated.workload = search->host->baseline ? measured->workload : estimate;
+    double worst =
+        MAX(verdict.time.worst, judge(context->target, GOAL_SPEED, &estimated, &stock).time.worst);
+    bool wins = is_better(verdict) && worst <= tuning.tolerance;
+    trace_step(search, &search->stock, "with free spills: time %.3f, at worst %.3f%s",
+               verdict.time.mean, worst, wins ? ", so it needs no trial" : "");
+    if (!wins)
         return;
     search->stock.figures = stock;
     search->stock.state = CANDIDATE_MEASURED;
     search->presumed = true;
-    trace_step(search, &search->stock, "needs no trial: it would lose even if spills were free");
 }
 
 // Where the allocator has overshot the peak, holding it to a budget may be all that it takes.
@@ -171,7 +175,7 @@ static void evaluate_on_trial(Search *search, Candidate *candidate) {
     if (spares_stock(search) && !is_measured(&search->stock))
         presume_stock(search, figures);
     else if (defers_stock(search) && search->stock.state == CANDIDATE_ASSIGNED)
-        presume_free_spills(search, figures);
+        presume_free_spills(search, figures, expected.figures.workload);
     measure_stock(search);
     if (!is_measured(&search->stock))
         return;

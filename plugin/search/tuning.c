@@ -34,7 +34,7 @@ const Tuning tuning = {
     // Two trials add a third to the time of a compilation, so the promise must be a real one.
     .worth_a_trial = 0.985,
     // Most callees are cold, and what they may do to their callers rules out most versions.
-    .worth_for_a_callee = 0.93,
+    .worth_for_a_callee = 0.9,
     // Against the best so far.
     .worth_another = 0.975,
     // An estimate that loses this much under its worst guess may still turn out harmless.
@@ -61,8 +61,8 @@ const Tuning tuning = {
     .risk_of_clones = 1.2,
     // A full candidate that takes this much longer than its work may lack room for loads in flight.
     .most_stalls = 1.1,
-    // Code that must spill so many VGPRs is the slowest on trial. Estimates without any spill code
-    // have not been seen to overstate its time by over 1% under the guess that is closest.
+    // Code that must spill so many VGPRs is slow on trial. What they cost is the margin by which an
+    // estimate that leaves them out may err.
     .many_spills = 32,
     // In instructions. LLVM's later passes grow faster than the code.
     .largest_trial = 24000,

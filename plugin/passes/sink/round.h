@@ -96,7 +96,8 @@ void rematerialize(Round *round, SinkState *state);
 // Changes nothing, and says why the values that cross an overflow are not made again.
 void remark_on_refusals(Round *round, const SinkState *state);
 
-// Clones write the register of their original. This gives each its own.
-void separate_clones(const PassContext *context, Function *function);
+// Clones write the register of their original. This gives each its own, and so ends a round that
+// has made no move.
+void separate_clones(const Round *round);
 
 #endif

@@ -82,15 +82,14 @@ static void separate_reg(Arena *scratch, Renamer *renamer, uint32_t reg) {
     }
 }
 
-void separate_clones(const PassContext *context, Function *function) {
-    ArenaMark mark = arena_mark(context->scratch);
-    const Layout *layout = lay_out(context->scratch, function, context->cfg);
-    Renamer renamer = {function, layout, NEW(context->scratch, Instr *, layout->count)};
+void separate_clones(const Round *round) {
+    Function *function = round->function;
+    const Layout *layout = round->layout;
+    Renamer renamer = {function, layout, NEW(round->arena, Instr *, layout->count)};
     for (uint32_t reg = 0, count = function->regs.count; reg < count; reg++) {
         Accesses defs = layout->defs[reg];
         if (defs.end - defs.begin > 1 && !(function->regs.items[reg].flags & REG_PHYSICAL) &&
             has_clone(layout, defs) && !merged_lanes(layout, reg))
-            separate_reg(context->scratch, &renamer, reg);
+            separate_reg(round->arena, &renamer, reg);
     }
-    arena_release(context->scratch, mark);
 }

@@ -129,10 +129,11 @@ Function *sink(const PassContext *context, const Function *input, Pressure budge
                            range_max(&sinker.round.excess[file], 0, sinker.round.layout->count);
     if (context->remarks)
         remark_on_refusals(&sinker.round, state);
+    if (changed)
+        separate_clones(&sinker.round);
     arena_release(context->scratch, sinker.mark);
     if (!changed)
         return NULL;
-    separate_clones(context, function);
     remember_liveness(context->scratch, function);
     return function;
 }
