@@ -15,6 +15,7 @@ typedef enum {
 // LLVM's own passes that have no exported identifier.
 #define PASS_NAME_SLSR "slsr"
 #define PASS_NAME_LAST_ON_IR "stack-protector"
+#define PASS_NAME_CLAUSES "si-form-memory-clauses"
 #define PASS_NAME_LONG_BRANCH "amdgpu-pre-ra-long-branch-reg"
 #define PASS_NAME_BUNDLER "si-post-ra-bundler"
 #define PASS_NAME_SGPR_HAZARDS "amdgpu-wait-sgpr-hazards"

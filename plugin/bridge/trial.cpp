@@ -89,6 +89,18 @@ struct TrialRunner : legacy::PassManagerBase {
         passes.doInitialization();
     }
 
+    // LLVM's clause pass takes its time even where its orders leave it nothing to do.
+    void addSwitch(bool off) {
+        passes.add(new Callback(
+            [this, off](Callback &, MachineFunction &function) {
+                if (!steps->form_clauses && off)
+                    function.getFunction().addFnAttr(Attribute::OptimizeNone);
+                else if (!steps->form_clauses)
+                    function.getFunction().removeFnAttr(Attribute::OptimizeNone);
+            },
+            false));
+    }
+
     void add(Pass *pass) override {
         AnalysisID id = pass->getPassID();
         const PassInfo *info = Pass::lookupPassInfo(id);
@@ -102,6 +114,10 @@ struct TrialRunner : legacy::PassManagerBase {
                         runMachinePass(*own, function);
                 },
                 false));
+        } else if (name == PASS_NAME_CLAUSES && keeping) {
+            addSwitch(true);
+            passes.add(pass);
+            addSwitch(false);
         } else if (pass->getAsImmutablePass() || (keeping && name != "machineverifier")) {
             passes.add(pass);
         } else {

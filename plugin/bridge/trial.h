@@ -17,7 +17,7 @@ typedef struct {
     void (*at_stage)(void *context, LateStage stage, MachineFn *copy);
     // Receives LLVM's mask of the registers that the copy leaves alone; empty if nothing calls it.
     void (*see_preserved)(void *context, const uint32_t *mask, unsigned words);
-    bool reserve_for_long_branches; // run LLVM's own pass for that
+    bool reserve_for_long_branches, form_clauses; // run LLVM's own passes for that
 } TrialSteps;
 
 // False if the host starts or stops code generation midway.

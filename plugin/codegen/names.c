@@ -39,9 +39,9 @@ static const char *const opcodes[BUILT_COUNT] = {
     [BUILT_NOP] = "S_NOP",
 };
 
-static const char *const passes[] = {PASS_NAME_LONG_BRANCH,  PASS_NAME_BUNDLER,
-                                     PASS_NAME_SGPR_HAZARDS, PASS_NAME_DELAY_ALU,
-                                     PASS_NAME_COLLECTOR,    PASS_NAME_LAST_ON_IR};
+static const char *const passes[] = {
+    PASS_NAME_LONG_BRANCH, PASS_NAME_BUNDLER,    PASS_NAME_SGPR_HAZARDS, PASS_NAME_DELAY_ALU,
+    PASS_NAME_COLLECTOR,   PASS_NAME_LAST_ON_IR, PASS_NAME_CLAUSES};
 
 static const char *const features[] = {FEATURE_WAVE_64, FEATURE_XNACK, FEATURE_CU_MODE};
 

@@ -97,8 +97,8 @@ static bool run_trial(Job *job, const Trial *trial, Figures *figures) {
     job->copy.changed = trial->function;
     give_orders(job, &job->copy, &trial->orders);
     bool edits = trial->function || counts_as_edited(job);
-    TrialSteps steps = {job, edits ? edit_copy : NULL, advance_copy, see_preserved,
-                        !job->copy.own_long_branches};
+    TrialSteps steps = {job,           edits ? edit_copy : NULL,     advance_copy,
+                        see_preserved, !job->copy.own_long_branches, !trial->orders.own_clauses};
     if (!session->trials)
         session->trials = bridge_new_trial_runner(job->function);
     bool finished = bridge_run_trial(session->trials, job->function, job->indexes, &steps,

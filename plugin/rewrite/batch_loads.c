@@ -75,7 +75,7 @@ double batch_loads(Kernel *kernel) {
                 continue;
             }
             PUSH(kernel->arena, kept, batch);
-            promise += saved * LOAD_LATENCY * (*chain)->head->frequency;
+            promise += saved * LOAD_LATENCY * EXPOSED_SHARE * (*chain)->head->frequency;
             if (saved)
                 remark(kernel->remarks, REMARK_PASSED, REWRITE_PASS, "BatchedLoads",
                        location_of(kernel, batch->loads.items[0]->instr),

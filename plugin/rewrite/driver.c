@@ -25,7 +25,7 @@ typedef struct {
     LLVMValueRef function;
     Remarks *remarks; // or NULL
     Outcome unchanged;
-    RewriteSet promising;
+    Survey survey;
     TrialLog *trials; // of the copy that the kernel will be like; or NULL
     bool wants_code;
     FinishedCode *code; // of that copy; or NULL
@@ -112,13 +112,17 @@ static void report_no_gain(const Job *job, RewriteSet set, const char *reason) {
 }
 
 // Keeps what addresses the faults of Spillway's code for the unchanged kernel.
-static Plan narrow(Plan plan, const Outcome *unchanged) {
+static Plan narrow(const Job *job, Plan plan) {
+    const Outcome *unchanged = &job->unchanged;
     const Figures *figures = &unchanged->figures;
     int waves = waves_of_tier(&unchanged->target, figures->tier);
     if (!figures->vgpr_spills)
         plan.set &= ~aimed_at(AIM_SPILLS);
     if (!figures->vgpr_spills && waves >= unchanged->target.max_waves)
         plan.set &= ~aimed_at(AIM_REGISTERS);
+    if (job->survey.waits_in_loops && !figures->scratch &&
+        time_without_waits(unchanged) > LEAST_GAIN)
+        plan.set &= ~aimed_at(AIM_LATENCY);
     const Figures *stock = &unchanged->stock;
     int had = MIN(stock->tier, llvm_occupancy(&unchanged->target, stock->used));
     plan.waves = had > unchanged->target.min_waves ? had : 0;
@@ -202,12 +206,12 @@ static Plan choose(Job *job, Plan plan) {
         return (Plan){0};
     }
     job->code = job->unchanged.code;
-    plan = narrow(plan, &job->unchanged);
-    for (int i = 0; i < MAX_ATTEMPTS && plan.set & job->promising; i++) {
+    plan = narrow(job, plan);
+    for (int i = 0; i < MAX_ATTEMPTS && plan.set & job->survey.promising; i++) {
         Applied applied;
         if (!(copy = rewrite_copy(job, &plan, &applied)))
             break;
-        if (!(applied.set & job->promising)) {
+        if (!(applied.set & job->survey.promising)) {
             LLVMDisposeModule(LLVMGetGlobalParent(copy));
             break;
         }
@@ -255,9 +259,8 @@ static bool rewrite_kernel(Session *session, LLVMValueRef function, Callees call
                                    &(Outcome){0}))
             plan.set = 0;
     } else {
-        Survey found = survey(&job, plan.allowance, job.remarks ? &surveyed : NULL);
-        job.promising = found.promising;
-        plan.set = found.promising | found.saving;
+        job.survey = survey(&job, plan.allowance, job.remarks ? &surveyed : NULL);
+        plan.set = job.survey.promising | job.survey.saving;
         if (session->options.quick)
             plan.set &= aimed_at(AIM_WORK);
         else if (plan.set)

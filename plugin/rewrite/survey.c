@@ -43,8 +43,10 @@ Survey survey_kernel(Kernel *kernel) {
         if (applying >> i & 1 && promises[i] >= least_promise(kernel, work, rewrites[i].aim))
             set |= 1U << i;
     }
+    bool waits_in_loops = set & made_by(prefetch_loads);
     // Inlining lays loads open, and a prefetch is the better way to batch.
     set |= set & aimed_at(AIM_SCRATCH) ? early : set & early ? first_of(early) : 0;
     // Where copies are compiled anyway, they show whether there are spills.
-    return set ? (Survey){set | aimed_at(AIM_SPILLS), applying & aimed_at(AIM_WORK)} : (Survey){0};
+    return set ? (Survey){set | aimed_at(AIM_SPILLS), applying & aimed_at(AIM_WORK), waits_in_loops}
+               : (Survey){0};
 }

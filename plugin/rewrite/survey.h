@@ -7,6 +7,7 @@
 typedef struct {
     RewriteSet promising; // worth a copy
     RewriteSet saving;    // that save work, however little, and so come along
+    bool waits_in_loops;  // its promising loads are those that a prefetch would move
 } Survey;
 
 Survey survey_kernel(Kernel *kernel);

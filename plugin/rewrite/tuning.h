@@ -74,6 +74,8 @@ enum {
 };
 // The least waiting saved, as a share of the work. Other waves hide about half of it anyway.
 #define LEAST_PROMISE 0.04
+// Of the waits that a batch saves. No barrier holds the other waves back, and they hide the rest.
+#define EXPOSED_SHARE 0.33
 // The least work saved, as such a share.
 #define LEAST_WORK_SAVED 0.02
 

@@ -34,6 +34,14 @@ static const char *harm_of(Arena *arena, Goal goal, const Outcome *unchanged,
     return judge(target, goal, &ours, &theirs).harm;
 }
 
+double time_without_waits(const Outcome *outcome) {
+    enum { PLENTY = 64 }; // of waves, which hide them all
+    const Figures *figures = &outcome->figures;
+    Price ideal = price_workload(figures->workload, PLENTY);
+    Price real = price_workload(figures->workload, waves_of_tier(&outcome->target, figures->tier));
+    return compare_prices(&ideal, &real).mean;
+}
+
 RewriteVerdict judge_rewrite(Arena *arena, Goal goal, const Outcome *unchanged,
                              const Figures *rewritten, bool moves_loads) {
     Verdict with = judge(&unchanged->target, goal, rewritten, &unchanged->stock);

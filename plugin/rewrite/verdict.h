@@ -15,4 +15,7 @@ typedef struct {
 RewriteVerdict judge_rewrite(Arena *arena, Goal goal, const Outcome *unchanged,
                              const Figures *rewritten, bool moves_loads);
 
+// Of Spillway's code for the kernel, as a share of its time.
+double time_without_waits(const Outcome *outcome);
+
 #endif

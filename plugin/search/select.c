@@ -84,7 +84,7 @@ static double promise_of(const Search *search, const Candidate *candidate, const
     // More waves are no use to a function that keeps its spills, so these go first.
     bool ends_spills = stock->vgpr_spills && !candidate->figures.vgpr_spills &&
                        search->best == &search->stock && candidate->tier == stock->tier &&
-                       goal == GOAL_SPEED;
+                       !stock->callable && goal == GOAL_SPEED;
     if (promise >= bar && !unknown && !(ends_spills && verdict.time.mean < tuning.estimate_doubt))
         return INFINITY;
     promise *= candidate->has_modest ? tuning.risk_of_clones : 1;
