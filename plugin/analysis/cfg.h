@@ -27,11 +27,6 @@ typedef struct {
 
 Cfg *analyse_cfg(Arena *arena, const Function *function);
 
-#define foreach_ranked_block(block, function, cfg)                                                 \
-    for (const uint32_t *block##_at = (cfg)->order;                                                \
-         block##_at < (cfg)->order + (function)->blocks.count; block##_at++)                       \
-        for (Block *block = (function)->blocks.items + *block##_at; block; (block) = NULL)
-
 static inline bool dominates(const Cfg *cfg, uint32_t a, uint32_t b) {
     return cfg->blocks[a].enter <= cfg->blocks[b].enter &&
            cfg->blocks[b].enter < cfg->blocks[a].leave;

@@ -72,7 +72,8 @@ static void walk_block(Builder *builder, LiveWalk *walk, uint32_t id, uint32_t e
     }
 }
 
-LiveRanges find_live_ranges(Arena *arena, const Function *function, const Cfg *cfg, RegFile file) {
+LiveRanges find_live_ranges(Arena *arena, const Function *function, const uint32_t *order,
+                            RegFile file) {
     uint32_t regs = function->regs.count;
     Builder builder = {
         .arena = arena,
@@ -86,8 +87,9 @@ LiveRanges find_live_ranges(Arena *arena, const Function *function, const Cfg *c
     PUSH(arena, builder.ranges.segments, (Segment){0});
     LiveWalk walk = live_walk_new(arena, function, analyse_liveness(arena, function));
     for (uint32_t rank = function->blocks.count, end = builder.ranges.end; rank--;) {
-        walk_block(&builder, &walk, cfg->order[rank], end);
-        end -= 2 * function->blocks.items[cfg->order[rank]].instrs.count + 1;
+        uint32_t block = order ? order[rank] : rank;
+        walk_block(&builder, &walk, block, end);
+        end -= 2 * function->blocks.items[block].instrs.count + 1;
     }
     return builder.ranges;
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/layout.h"
 
-// Time runs through the blocks in the order of Cfg, two steps for each instruction: it reads in the
+// Time runs through the blocks in the order given, two steps for each instruction: it reads in the
 // first and writes in the second.
 typedef struct {
     uint32_t begin, end; // `end` is not included
@@ -19,9 +19,11 @@ typedef struct {
     IdList calls; // the times at which they overwrite registers
 } LiveRanges;
 
-LiveRanges find_live_ranges(Arena *arena, const Function *function, const Cfg *cfg, RegFile file);
+// `order` is that of a Cfg, or NULL for that of the layout.
+LiveRanges find_live_ranges(Arena *arena, const Function *function, const uint32_t *order,
+                            RegFile file);
 
-// When the instruction at a position reads. At the end of a block, when the next one starts.
+// In the order of Cfg: when a position reads, or at the end of a block when the next one starts.
 static inline uint32_t time_at(const Layout *layout, uint32_t at) {
     return 2 * at + 1 - layout->cfg->blocks[block_at(layout, at)].rank;
 }

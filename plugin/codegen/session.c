@@ -133,7 +133,9 @@ Session *session_begin(LLVMModuleRef module, LLVMTargetMachineRef machine,
     if (session->options.records && is_for_gpu(module))
         session->remark_file = bridge_open_remark_file(session->options.records, module, machine);
     find_wishes(session);
-    session->reuses_trials = session->options.reuse_trials && !session->wants_remarks &&
+    const Options *own = &session->options;
+    bool prints = own->trace || own->print_before || own->print_after;
+    session->reuses_trials = own->reuse_trials && !prints && !session->wants_remarks &&
                              !bridge_is_observed(session->context);
     warn_of_unknown_names(session, module);
     return session;

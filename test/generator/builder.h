@@ -38,6 +38,7 @@ typedef struct {
     bool portable; // only what the host can run too
     bool host;     // write the twin for the host
     bool debug_info, short_branches;
+    bool dynamic_lds;  // its kernels have that in place of their own, if it is enough
     unsigned metadata; // the next free number
 } Module;
 

@@ -201,7 +201,9 @@ void print_kernel(Module *module, unsigned seed) {
                         ? between(&b->random, 32, MAX_SGPR_LIMIT)
                         : 0;
     unsigned lds_words = chance(&b->random, 10) ? 12 << 10 : b->group_size * LDS_WORDS_EACH;
-    if (!module->portable)
+    if (!module->portable && module->dynamic_lds && lds_words <= DYNAMIC_LDS_WORDS)
+        printf("@lds%u = external addrspace(3) global [0 x i32], align 16\n", seed);
+    else if (!module->portable)
         printf("@lds%u = internal addrspace(3) global [%u x i32] poison, align 16\n", seed,
                lds_words);
     for (unsigned i = 0; i < b->callees; i++)

@@ -39,6 +39,7 @@ static void print_header(Module *module, unsigned number) {
     module->target = &targets[number % COUNT(targets)];
     module->debug_info = chance(&random, 15) && !module->host;
     module->short_branches = chance(&random, 20);
+    module->dynamic_lds = number % 5 == 4;
     if (module->host)
         return;
     printf("; llc: -mcpu=%s -mattr=%s", module->target->processor, module->target->features);
@@ -46,7 +47,8 @@ static void print_header(Module *module, unsigned number) {
         printf(" -amdgpu-s-branch-bits=%u", between(&random, 6, 8));
     if (chance(&random, 20))
         printf(" -amdgpu-atomic-optimizer-strategy=DPP");
-    printf("\n; emulate: --buffer-bytes=%d --lds=0 --groups=2 --inputs=2\n", BUFFER_BYTES);
+    printf("\n; emulate: --buffer-bytes=%d --lds=%d --groups=2 --inputs=2\n", BUFFER_BYTES,
+           module->dynamic_lds ? DYNAMIC_LDS_WORDS * 4 : 0);
     puts("target triple = \"amdgcn-amd-amdhsa\"");
     if (module->debug_info)
         puts("!llvm.dbg.cu = !{!0}\n"

@@ -14,6 +14,7 @@
 // A launch has at most ITEMS work-items. Each owns a row in the first half of %io and %out, and a
 // column in the second.
 enum { ITEMS = 512, ROW_BYTES = 1024, BUFFER_BYTES = 2 * ITEMS * ROW_BYTES, LDS_WORDS_EACH = 8 };
+enum { DYNAMIC_LDS_WORDS = 256 * LDS_WORDS_EACH };
 
 typedef enum { FLAT, GLOBAL, LOCAL = 3, CONSTANT, PRIVATE } Space;
 

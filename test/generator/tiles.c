@@ -35,7 +35,8 @@ static void read_neighbour(Builder *b, Space space, unsigned words, bool interle
 static void write_cells(Builder *b, Space space, unsigned words, bool interleaved) {
     for (unsigned i = 0; i < words; i++) {
         Value value = operand(b, I32, false);
-        store(b, space, own_cell(b, space, i, interleaved), value);
+        bool pads = i / 2 == 1 && words > 4; // a pair of zeros, which a wide store takes
+        store(b, space, own_cell(b, space, i, interleaved), pads ? named(I32, "0") : value);
     }
 }
 

@@ -193,7 +193,7 @@ static Assigner assigner_new(const PassContext *context, const Function *functio
     }
     if (!any)
         return assigner;
-    assigner.ranges = find_live_ranges(scratch, function, context->cfg, file);
+    assigner.ranges = find_live_ranges(scratch, function, context->cfg->order, file);
     assigner.preferences = find_preferences(scratch, function, file);
     assigner.limit = MAX(0, MIN(limit, REGS_IN_FILE)) * assigner.split;
     assigner.room = assigner.limit + SPARE_REGS * assigner.split;

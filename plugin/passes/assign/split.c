@@ -307,7 +307,7 @@ int split_ranges(const PassContext *context, Assigner *assigner, Function *funct
                                   MOST_CUTS * homeless.count}};
     for (int place = 0; place < assigner->limit; place += assigner->split)
         splitter.usable.bits[place / 64] |= (uint64_t)1 << place % 64;
-    double allowance = MOST_COPIES * vector_work(function);
+    double allowance = context->options->max_regs ? INFINITY : MOST_COPIES * vector_work(function);
     foreach_item (reg, homeless) {
         if (!assigner->limit || splitter.layout->opaque_exec || !can_split(splitter.layout, *reg))
             return -1;

@@ -56,10 +56,10 @@ static void add_access(Arena *arena, Piece *piece, const Operand *operand, Piece
     *(is_def(operand) ? &access->writes : &access->reads) = true;
 }
 
-static void find_accesses(Arena *arena, const Function *function, const Cfg *cfg,
-                          const Partition *partitions, Piece *pieces) {
+static void find_accesses(Arena *arena, const Function *function, const Partition *partitions,
+                          Piece *pieces) {
     PieceAccess place = {0};
-    foreach_ranked_block (block, function, cfg) {
+    foreach_block (block, function) {
         place.block = block_id(function, block);
         place.time++;
         place.span++;
@@ -110,8 +110,8 @@ static void find_intervals(Arena *arena, const LiveRanges *ranges, Piece *piece)
     }
 }
 
-Pieces find_pieces(Arena *arena, const Function *function, const Cfg *cfg) {
-    LiveRanges ranges = find_live_ranges(arena, function, cfg, FILE_VGPR);
+Pieces find_pieces(Arena *arena, const Function *function) {
+    LiveRanges ranges = find_live_ranges(arena, function, NULL, FILE_VGPR);
     Pieces pieces = {.pressure = NEW(arena, int, ranges.end + 1), .end = ranges.end};
     Partition *partitions = find_cuts(arena, function);
     for (uint32_t id = 0; id < function->regs.count; id++) {
@@ -130,7 +130,7 @@ Pieces find_pieces(Arena *arena, const Function *function, const Cfg *cfg) {
     foreach_item (time, ranges.calls)
         pieces.pressure[*time] += 2 * vgprs_lost_to_calls(&function->facts);
     if (pieces.pieces.items)
-        find_accesses(arena, function, cfg, partitions, pieces.pieces.items);
+        find_accesses(arena, function, partitions, pieces.pieces.items);
     foreach_item (piece, pieces.pieces)
         find_intervals(arena, &ranges, piece);
     return pieces;

@@ -2,7 +2,7 @@
 #ifndef SPILLWAY_PASSES_SPILL_PIECES_H
 #define SPILLWAY_PASSES_SPILL_PIECES_H
 
-#include "analysis/cfg.h"
+#include "ir/ir.h"
 
 // Time is that of analysis/live_ranges.h. A *span* is a part of a block in which exec stays the
 // same. Spill code shares its span with the access that it serves, and so runs for the same
@@ -46,7 +46,7 @@ typedef struct {
     uint32_t end;
 } Pieces;
 
-Pieces find_pieces(Arena *arena, const Function *function, const Cfg *cfg);
+Pieces find_pieces(Arena *arena, const Function *function);
 
 // The time for which a piece waits between an access and the next of its span; may be empty.
 Interval gap_behind(const Piece *piece, const PieceAccess *access);

@@ -69,10 +69,10 @@ static void emit_for_piece(Emitter *emitter, const Piece *piece) {
     emitter->values += count_words(piece->lanes);
 }
 
-static void insert_code(const Emitter *emitter, const Cfg *cfg) {
+static void insert_code(const Emitter *emitter) {
     Function *function = emitter->function;
     uint32_t time = 0;
-    foreach_ranked_block (block, function, cfg) {
+    foreach_block (block, function) {
         Block old = *block;
         block->instrs.items = NULL;
         block->instrs.count = block->instrs.capacity = 0;
@@ -132,7 +132,7 @@ static void rename_local_ranges(Arena *scratch, Function *function, const bool *
 Function *spill(const PassContext *context, const Function *input, int vgprs, int *stored_words) {
     Arena *scratch = context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Pieces pieces = find_pieces(scratch, input, context->cfg);
+    Pieces pieces = find_pieces(scratch, input);
     if (!pieces.pieces.count || function_has(input, INSTR_WHOLE_WAVE | INSTR_IN_FLIGHT) ||
         !choose_spills(scratch, input, &pieces, vgprs)) {
         remark(context->remarks, REMARK_MISSED, PASS, "Pinned", NULL,
@@ -153,7 +153,7 @@ Function *spill(const PassContext *context, const Function *input, int vgprs, in
             emit_for_piece(&emitter, piece);
         spilled[piece->reg] |= piece->spilled;
     }
-    insert_code(&emitter, context->cfg);
+    insert_code(&emitter);
     function->liveness = NULL;
     rename_local_ranges(scratch, function, spilled);
     arena_release(scratch, mark);

@@ -2,6 +2,11 @@
 // RUN: %clang-cl -cl-std=CL2.0 -mcpu=gfx942 -S -o %t.s %s -I%S/Inputs -fpass-plugin=%plugin \
 // RUN:   -mllvm -spillway-force-rewrites -Rpass=spillway-rewrite -Rpass-missed=spillway-rewrite \
 // RUN:   -fno-caret-diagnostics 2>&1 | FileCheck %s --implicit-check-not=remark
+//
+// Its guard is as likely as another trip, or the model would miss half of the loads.
+// RUN: %clang-cl -cl-std=CL2.0 -mcpu=gfx942 -S -o %t.s %s -I%S/Inputs -fpass-plugin=%plugin \
+// RUN:   -mllvm -spillway-force-rewrites -mllvm -print-after=spillway-prepare 2>&1 \
+// RUN:   | grep -F '!{!"branch_weights", i32 31, i32 1}'
 #include "tile.h"
 
 KERNEL(plain, ) {
