@@ -20,12 +20,6 @@ typedef struct {
 
 typedef LIST(Divisor *) DivisorList;
 
-static LLVMValueRef binary_intrinsic(Kernel *kernel, const char *name, LLVMValueRef a,
-                                     LLVMValueRef b) {
-    return build_intrinsic(kernel, name, (LLVMTypeRef[]){LLVMTypeOf(a)}, 1, (LLVMValueRef[]){a, b},
-                           2);
-}
-
 static LLVMValueRef widen(const Kernel *kernel, LLVMValueRef value, bool is_signed) {
     return LLVMBuildIntCast2(kernel->builder, value, LLVMInt64TypeInContext(kernel->context),
                              is_signed, "");
@@ -76,8 +70,7 @@ static LLVMValueRef build_fraction(Kernel *kernel, LLVMValueRef a, LLVMValueRef 
     left = build_binary(kernel, LLVMShl, left, LLVMConstInt(LLVMTypeOf(left), 32, false));
     left = build_binary(kernel, LLVMSub, left, wide_product(kernel, first, b, false));
     LLVMValueRef second = high_product(kernel, word_at(kernel, left, 16), reciprocal, false);
-    second = build_binary(kernel, LLVMAdd,
-                          build_binary(kernel, LLVMLShr, second, constant_word(kernel, 15)), one);
+    second = build_binary(kernel, LLVMAdd, with_constant(kernel, LLVMLShr, second, 15), one);
     left = build_binary(kernel, LLVMSub, left, wide_product(kernel, second, b, false));
     LLVMValueRef sum =
         build_binary(kernel, LLVMAdd, build_binary(kernel, LLVMAdd, first, second), one);
@@ -88,14 +81,14 @@ static LLVMValueRef build_fraction(Kernel *kernel, LLVMValueRef a, LLVMValueRef 
 static void build_multiplier(Kernel *kernel, Divisor *divisor) {
     LLVMValueRef magnitude = divisor->value, one = constant_word(kernel, 1);
     if (divisor->is_signed && !divisor->is_natural) {
-        divisor->sign = build_binary(kernel, LLVMAShr, magnitude, constant_word(kernel, 31));
+        divisor->sign = with_constant(kernel, LLVMAShr, magnitude, 31);
         magnitude = build_binary(kernel, LLVMXor, magnitude, divisor->sign);
         magnitude = build_binary(kernel, LLVMSub, magnitude, divisor->sign);
     }
     LLVMValueRef below = build_binary(kernel, LLVMSub, magnitude, one);
     divisor->halving = binary_intrinsic(kernel, "llvm.umin", below, one);
     divisor->shift = leading_zeros(kernel, build_binary(kernel, LLVMOr, below, one));
-    divisor->shift = build_binary(kernel, LLVMXor, divisor->shift, constant_word(kernel, 31));
+    divisor->shift = with_constant(kernel, LLVMXor, divisor->shift, 31);
     // Half the least power of two that is not below the divisor, or 0 for a divisor of 1.
     LLVMValueRef numerator = build_binary(kernel, LLVMShl, divisor->halving, divisor->shift);
     if (!divisor->is_signed) {
@@ -118,8 +111,7 @@ static LLVMValueRef build_quotient(const Kernel *kernel, const Divisor *divisor,
     value = build_binary(kernel, LLVMAShr, build_binary(kernel, LLVMAdd, value, dividend),
                          divisor->shift);
     if (!is_natural)
-        value = build_binary(kernel, LLVMAdd, value,
-                             build_binary(kernel, LLVMLShr, dividend, constant_word(kernel, 31)));
+        value = build_binary(kernel, LLVMAdd, value, with_constant(kernel, LLVMLShr, dividend, 31));
     if (!divisor->sign)
         return value;
     return build_binary(kernel, LLVMSub, build_binary(kernel, LLVMXor, value, divisor->sign),

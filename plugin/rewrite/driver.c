@@ -231,7 +231,7 @@ static void drop_variable_records(LLVMValueRef function) {
 
 static bool makes_calls(LLVMValueRef function) {
     foreach_in_function (instr, function) {
-        if (is_real_call(instr))
+        if (real_callee(instr))
             return true;
     }
     return false;

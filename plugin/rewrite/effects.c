@@ -192,7 +192,7 @@ double work_of(const Kernel *kernel, LLVMValueRef instr) {
     case LLVMCall:
         if (strstr(intrinsic_name(instr), "mma") || strstr(intrinsic_name(instr), "mfma"))
             return MATRIX_WORK;
-        if (is_real_call(instr))
+        if (real_callee(instr))
             return CALL_WORK;
         break;
     default:

@@ -82,7 +82,7 @@ static uint64_t count_for_sum(const Kernel *kernel, Node **heads, LLVMValueRef s
 static uint64_t count_in(const Kernel *kernel, Node **heads, LLVMValueRef function) {
     uint64_t count = 0;
     foreach_in_function (instr, function) {
-        if (function == kernel->function && is_real_call(instr) &&
+        if (function == kernel->function && real_callee(instr) &&
             LLVMIsAFunction(LLVMGetCalledValue(instr)) && LLVMGetCalledValue(instr) != function)
             count += count_in(kernel, heads, LLVMGetCalledValue(instr));
         count += is_sum(instr) ? count_for_sum(kernel, heads, instr) : 0;

@@ -10,7 +10,7 @@ static uint32_t size_of_leaf(LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block && size <= MAX_INLINED;
          block = LLVMGetNextBasicBlock(block)) {
         foreach_ir_instr (instr, block)
-            size += is_real_call(instr) ? MAX_INLINED + 1 : 1;
+            size += real_callee(instr) ? MAX_INLINED + 1 : 1;
     }
     return size;
 }
@@ -21,7 +21,7 @@ double inline_calls(Kernel *kernel) {
     // A single call that stays keeps the whole calling convention, so it is all or none.
     foreach_item (node, kernel->nodes) {
         foreach_ir_instr (instr, (*node)->block) {
-            if (!is_real_call(instr))
+            if (!real_callee(instr))
                 continue;
             LLVMValueRef callee = LLVMGetCalledValue(instr);
             if (!LLVMIsAFunction(callee) || (total += size_of_leaf(callee)) > MAX_INLINED ||

@@ -301,11 +301,6 @@ bool is_lds_load(LLVMValueRef instr) {
     return opcode_of(instr) == LLVMLoad && address_space(LLVMGetOperand(instr, 0)) == SPACE_LDS;
 }
 
-bool is_real_call(LLVMValueRef instr) {
-    return opcode_of(instr) == LLVMCall && !LLVMIsAIntrinsicInst(instr) &&
-           !LLVMIsAInlineAsm(LLVMGetCalledValue(instr));
-}
-
 unsigned argument_alignment(LLVMValueRef call, unsigned argument) {
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
         call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));

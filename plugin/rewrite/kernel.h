@@ -3,6 +3,7 @@
 #define SPILLWAY_REWRITE_KERNEL_H
 
 #include "bridge/rewrite.h"
+#include "codegen/ir_walk.h"
 #include "ir/pointer_map.h"
 #include "remarks/remarks.h"
 #include "target/inline_asm.h"
@@ -101,8 +102,6 @@ bool is_assembly(LLVMValueRef instr, AsmEffects *text);
 // Whether it only moves the elements of vectors, or gives their bits another type.
 bool only_rearranges(LLVMValueRef instr);
 bool is_lds_load(LLVMValueRef instr);
-// A call of neither an intrinsic nor inline assembly.
-bool is_real_call(LLVMValueRef instr);
 // "" if the function has no such attribute.
 const char *string_attribute(const Kernel *kernel, const char *key);
 bool has_metadata(LLVMValueRef instr, const char *kind);
@@ -144,5 +143,16 @@ static inline void remember(Arena *arena, PointerMap *map, const void *key, void
 
 #define foreach_use_of(use, value)                                                                 \
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; (use) = LLVMGetNextUse(use))
+
+static inline LLVMValueRef with_constant(const Kernel *kernel, LLVMOpcode opcode,
+                                         LLVMValueRef value, uint32_t constant) {
+    return build_binary(kernel, opcode, value, constant_word(kernel, constant));
+}
+
+static inline LLVMValueRef binary_intrinsic(Kernel *kernel, const char *name, LLVMValueRef a,
+                                            LLVMValueRef b) {
+    return build_intrinsic(kernel, name, (LLVMTypeRef[]){LLVMTypeOf(a)}, 1, (LLVMValueRef[]){a, b},
+                           2);
+}
 
 #endif

@@ -122,10 +122,9 @@ double narrow_products(Kernel *kernel) {
     for (uint32_t i = 0; !kernel->dry_run && i < products.count; i++) {
         LLVMValueRef product = products.items[i];
         LLVMValueRef factors[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1)};
-        LLVMTypeRef type = LLVMTypeOf(product);
         build_before(kernel, product);
         replace_instr(product,
-                      build_intrinsic(kernel, "llvm.amdgcn.mul.i24", &type, 1, factors, 2));
+                      binary_intrinsic(kernel, "llvm.amdgcn.mul.i24", factors[0], factors[1]));
     }
     return runs * (kernel->multiply_slots - 1);
 }

@@ -99,11 +99,6 @@ static int plan_product(Spread *spread, LLVMValueRef source) {
     return count;
 }
 
-static LLVMValueRef with_constant(const Kernel *kernel, LLVMOpcode opcode, LLVMValueRef value,
-                                  uint32_t constant) {
-    return build_binary(kernel, opcode, value, constant_word(kernel, constant));
-}
-
 static void build_spread(Kernel *kernel, const Spread *spread) {
     build_before(kernel, spread->root);
     LLVMValueRef value = with_constant(kernel, LLVMLShr, spread->source, (uint32_t)spread->start);

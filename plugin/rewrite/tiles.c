@@ -216,7 +216,7 @@ static Results find_results(Kernel *kernel, Stretch *stretch) {
     return all;
 }
 
-// Returns the words that are no longer updated in turn with all the others.
+// Returns the work of the stretch, if that is tiled.
 static double tile_stretch(Kernel *kernel, Stretch *stretch) {
     Results all = find_results(kernel, stretch), tiles[MAX_TILES];
     uint32_t words = words_in(kernel, stretch, all);
@@ -225,8 +225,10 @@ static double tile_stretch(Kernel *kernel, Stretch *stretch) {
     double work = 0;
     foreach_item (member, stretch->members)
         work += is_lds_load((*member)->instr) ? 0 : work_of(kernel, (*member)->instr);
+    if (work < (double)MIN_TILED_STEPS * words)
+        return 0;
     uint32_t count = choose_tiles(kernel, stretch, all, tiles);
-    if (count == 1 || work < (double)MIN_TILED_STEPS * words)
+    if (count == 1)
         return 0;
     const SourceLoc *loc = location_of(kernel, stretch->results.items[0]->instr);
     if (!can_separate(stretch, tiles, count)) {

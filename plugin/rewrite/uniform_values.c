@@ -73,7 +73,7 @@ static bool takes_scalar_read(const Chooser *chooser, LLVMValueRef operand) {
 // Whether the user can read one more SGPR, so that no copy to a VGPR is needed.
 static bool can_read_scalar(const Chooser *chooser, LLVMValueRef user, LLVMValueRef value) {
     if (LLVMIsAPHINode(user) || bridge_reads_memory(user) || bridge_has_side_effects(user) ||
-        bridge_is_convergent(user) || is_real_call(user))
+        bridge_is_convergent(user) || real_callee(user))
         return false;
     int reads = 1 + (opcode_of(user) == LLVMSelect);
     for (int i = 0; i < LLVMGetNumOperands(user); i++) {

@@ -352,17 +352,32 @@ static const char *reason_to_leave(const Search *search) {
     return NULL;
 }
 
+// A callee needs two trials for anything, and a better order alone seldom pays for a large one's.
+static bool is_hopeless_callee(const Search *search, const Figures *ideal) {
+    const Function *input = search->generator.input;
+    const Target *target = search->context->target;
+    return !input->facts.kernel && search->context->options->goal == GOAL_SPEED &&
+           !search->estimated.vgpr_spills && !search->estimated.sgpr_spills &&
+           function_instr_count(input) > (uint32_t)tuning.large_callee &&
+           judge(target, GOAL_SPEED, ideal, &search->best_case).time.mean > tuning.clear_gain;
+}
+
 static void find_best(Search *search) {
     const Target *target = search->context->target;
     search->searched = true;
-    if (!search->generator.input->facts.kernel)
-        measure_stock(search);
-    Figures stock = stock_to_beat(search), ideal = search->best_case;
-    ideal.tier = target->top_tier;
-    ideal.vgpr_spills = ideal.sgpr_spills = 0;
+    Figures ideal = search->best_case;
     const Function *combined = search->generator.start.combined;
     if (combined)
         ideal.workload = least_workload(combined->arena, target, combined, search->context->cfg);
+    if (is_hopeless_callee(search, &ideal)) {
+        search->reason = "it is a large callee without spills, and its callers decide its waves";
+        return;
+    }
+    if (!search->generator.input->facts.kernel)
+        measure_stock(search);
+    Figures stock = stock_to_beat(search);
+    ideal.tier = target->top_tier;
+    ideal.vgpr_spills = ideal.sgpr_spills = 0;
     double hope = judge(target, search->context->options->goal, &ideal, &stock).merit;
     trace_step(search, &search->stock, "could be beaten by %.3f at most", hope);
     search->reason = "no version promised a gain";

@@ -35,6 +35,8 @@ const Tuning tuning = {
     .worth_a_trial = 0.985,
     // Most callees are cold, and what they may do to their callers rules out most versions.
     .worth_for_a_callee = 0.9,
+    // In instructions. From here on a trial takes as long as starting the compiler.
+    .large_callee = 1500,
     // Against the best so far.
     .worth_another = 0.975,
     // An estimate that loses this much under its worst guess may still turn out harmless.

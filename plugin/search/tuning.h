@@ -11,7 +11,7 @@ typedef struct {
         estimate_error, unassigned_risk;
     double gain_without_trial, least_relief, modest_work, work_beside_spills, risk_of_clones,
         most_stalls;
-    int many_spills, largest_trial, pairs_per_instruction;
+    int many_spills, large_callee, largest_trial, pairs_per_instruction;
     int sgpr_margin, vgprs_per_margin, sgprs_per_slack, vgprs_per_slack, least_slack, overstated;
     int vgprs_per_load, least_for_loads, reloads_in_flight, most_alternations, slots_per_spill,
         most_left_to_llvm, most_retries;
