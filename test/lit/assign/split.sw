@@ -3,7 +3,7 @@
 ; One of those three is kept for the spills of SGPRs.
 spillway-ir 2
 
-; Two values are live at a time, but each of the three meets both others.
+; Two values are live at a time, but each of the three meets both others. A cut needs an instruction to stand at.
 ; CHECK-LABEL: function ring
 ; CHECK-COUNT-1: = COPY {{.*}}origin=none
 ; CHECK-NOT: COPY
@@ -19,10 +19,13 @@ bb0: -> bb1
 bb1: -> bb1, bb2
   %1 = MAKE | valu per-thread
   USE %0 | valu per-thread
+  WORK | valu per-thread slots=100
   %2 = MAKE | valu per-thread
   USE %1 | valu per-thread
+  WORK | valu per-thread slots=100
   %0 = MAKE | valu per-thread
   USE %2 | valu per-thread
+  WORK | valu per-thread slots=100
   BRANCH | salu wall terminator target=bb1
 bb2:
 
@@ -40,9 +43,12 @@ bb0: -> bb1
 bb1: -> bb1, bb2
   %1 = MAKE | valu per-thread
   USE %0 | valu cross-thread
+  WORK | valu per-thread slots=100
   %2 = MAKE | valu per-thread
   USE %1 | valu cross-thread
+  WORK | valu per-thread slots=100
   %0 = MAKE | valu per-thread
   USE %2 | valu cross-thread
+  WORK | valu per-thread slots=100
   BRANCH | salu wall terminator target=bb1
 bb2:
