@@ -54,6 +54,12 @@ static inline uint32_t block_at(const Layout *layout, uint32_t at) {
     return layout->positions[at].block;
 }
 
+// Whether the instruction at `at` runs for every thread that passes through its block.
+static inline bool runs_in_body(const Layout *layout, uint32_t at) {
+    const Body *body = &layout->bodies[block_at(layout, at)];
+    return body->first <= at && at < body->last;
+}
+
 static inline uint32_t loop_end(const Layout *layout, const Loop *loop) {
     return layout->starts[loop->last + 1] - 1;
 }

@@ -30,8 +30,7 @@ static uint32_t cleared_at(const Layout *layout, const bool *clears, uint32_t re
 
 static bool is_clearing(const Layout *layout, const bool *clears, uint32_t at) {
     const Instr *instr = layout->positions[at].instr;
-    const Body *body = &layout->bodies[block_at(layout, at)];
-    if (!instr || at < body->first || at >= body->last)
+    if (!instr || !runs_in_body(layout, at))
         return false;
     const Operand *source = instr->operands + 1;
     return clears_word(layout->function, instr) ||

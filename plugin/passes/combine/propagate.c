@@ -24,8 +24,7 @@ static bool is_defined_once(const Layout *layout, uint32_t reg) {
 // NULL if the sum can go.
 static const char *refusal_for(const Layout *layout, uint32_t at) {
     const Operand *sum = layout->positions[at].instr->operands, *source = sum + 1;
-    const Body *body = &layout->bodies[block_at(layout, at)];
-    if (layout->opaque_exec || at < body->first || at >= body->last ||
+    if (layout->opaque_exec || !runs_in_body(layout, at) ||
         has_cross_thread_reader(layout, sum->reg))
         return "it depends on exec";
     bool dominated = is_defined_once(layout, sum->reg) && is_defined_once(layout, source->reg) &&

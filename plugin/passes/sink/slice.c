@@ -29,13 +29,11 @@ Refusal refusal_to_repeat(const Round *round, uint32_t at) {
                    ? REFUSED_THREADS
                    : REFUSED_EFFECTS;
     }
-    const Body *body = &layout->bodies[block_at(layout, at)];
-    if (body->hand_scheduled)
+    if (layout->bodies[block_at(layout, at)].hand_scheduled)
         return REFUSED_HAND_SCHEDULED;
     // Outside the body fewer threads are active, and the others' addresses may be wild.
     bool vector_load = instr->flags & INSTR_LOAD && instr->flags & INSTR_PER_THREAD;
-    return vector_load && (at < body->first || at >= body->last) ? REFUSED_THREADS
-                                                                 : REFUSED_NOTHING;
+    return vector_load && !runs_in_body(layout, at) ? REFUSED_THREADS : REFUSED_NOTHING;
 }
 
 // A scalar that changes in a loop ends with its value for the last thread to leave, and a thread
